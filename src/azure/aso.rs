@@ -1,0 +1,88 @@
+//! Azure Service Operator's identity objects.
+
+use serde::Serialize;
+
+use crate::krm::Kind;
+
+pub const IDENTITY: Kind = Kind::new("managedidentity.azure.com/v1api20230131", "UserAssignedIdentity");
+pub const CREDENTIAL: Kind = Kind::new("managedidentity.azure.com/v1api20230131", "FederatedIdentityCredential");
+pub const ASSIGNMENT: Kind = Kind::new("authorization.azure.com/v1api20220401", "RoleAssignment");
+pub const RESOURCE_GROUP: Kind = Kind::new("resources.azure.com/v1api20200601", "ResourceGroup");
+
+pub const RECONCILE_POLICY: &str = "serviceoperator.azure.com/reconcile-policy";
+pub const DETACH: &str = "detach-on-delete";
+
+/// Why Azure would refuse this name for an identity or a federated credential.
+pub fn name_fault(kind: Kind, name: &str) -> Option<String> {
+    let longest = if kind == IDENTITY { 128 } else { 120 };
+    let is_valid = (3..=longest).contains(&name.len())
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'));
+    (!is_valid).then(|| {
+        format!("Azure refuses the name `{name}`: it takes 3 to {longest} letters, digits, hyphens and underscores, a letter or digit first")
+    })
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Reference {
+    Name(String),
+    ArmId(String),
+}
+
+#[derive(Serialize)]
+pub struct ConfigMapKey<'a> {
+    pub name: &'a str,
+    pub key: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct IdentitySpec<'a> {
+    pub azure_name: &'a str,
+    pub location: &'a str,
+    pub owner: Reference,
+    pub operator_spec: OperatorSpec<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OperatorSpec<'a> {
+    pub config_maps: Exports<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Exports<'a> {
+    pub client_id: ConfigMapKey<'a>,
+    pub principal_id: ConfigMapKey<'a>,
+    pub tenant_id: ConfigMapKey<'a>,
+}
+
+impl<'a> Exports<'a> {
+    pub fn to(name: &'a str) -> Self {
+        let key = |key| ConfigMapKey { name, key };
+        Self { client_id: key("clientId"), principal_id: key("principalId"), tenant_id: key("tenantId") }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CredentialSpec<'a> {
+    pub azure_name: &'a str,
+    pub owner: Reference,
+    pub issuer: &'a str,
+    pub subject: String,
+    pub audiences: [&'static str; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AssignmentSpec<'a> {
+    pub azure_name: &'a str,
+    pub owner: Reference,
+    pub principal_id_from_config: ConfigMapKey<'a>,
+    /// Spares Azure a directory look-up, which fails for an identity that was made seconds ago.
+    pub principal_type: &'static str,
+    pub role_definition_reference: Reference,
+}

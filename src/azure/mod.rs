@@ -1,0 +1,15 @@
+//! Azure's own vocabulary, and the Kubernetes objects through which it is used.
+
+pub mod aso;
+pub mod capz;
+mod cloud;
+pub mod cloud_config;
+mod go_json;
+mod ids;
+pub mod key_vault;
+mod resource_id;
+pub mod roles;
+
+pub use cloud::Cloud;
+pub use ids::{ClientId, Location, ResourceGroup, SubscriptionId, TenantId, is_guid, is_resource_group};
+pub use resource_id::{ResourceId, group_scope};

@@ -1,0 +1,163 @@
+//! Where each of the three API shapes keeps its identities.
+
+use super::read::{maybe_one_of, one_of, required};
+use super::rules::{KMS_MODE, MISSING_FIELD};
+use super::schema::AUTHENTICATION_TYPES;
+use super::{Cluster, Component, Role};
+use crate::azure::ClientId;
+use crate::azure::key_vault::{ENCODINGS, Vault, VaultSecret};
+use crate::krm::{Field, Parsed, Report};
+
+/// How the components of a cluster sign in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// ARO HCP: each has a managed identity's credentials, from Key Vault.
+    Managed,
+    /// Self-managed: each exchanges a service account token.
+    Workload,
+    /// HyperShift 4.18: each has a service principal's certificate, from Key Vault.
+    Certificate,
+    /// Each asks the node for a managed identity's token. No cluster says this; a config does.
+    Msi,
+}
+
+/// What one component signs in with.
+#[derive(Clone, Debug, Default)]
+pub struct Credential {
+    /// Empty where the mode does not use it.
+    pub client_id: ClientId,
+    /// `None` where the mode does not use Key Vault.
+    pub secret: Option<VaultSecret>,
+}
+
+impl Mode {
+    pub fn described(self) -> &'static str {
+        match self {
+            Self::Managed => "managed identities",
+            Self::Workload => "workload identities",
+            Self::Certificate => "certificates",
+            Self::Msi => "the MSI override",
+        }
+    }
+}
+
+impl<'t> Cluster<'t> {
+    fn authentication(&self) -> Field<'t> {
+        self.azure.get("azureAuthenticationConfig")
+    }
+
+    /// Whether the cluster is written for a release before `azureAuthenticationConfig`.
+    pub fn has_earlier_shape(&self) -> bool {
+        !self.authentication().exists()
+            && ["managedIdentities", "credentials"].iter().any(|key| self.azure.get(key).exists())
+    }
+
+    fn managed_identities(&self) -> Field<'t> {
+        if self.has_earlier_shape() { self.azure.clone() } else { self.authentication() }.get("managedIdentities")
+    }
+
+    /// The field that settles the mode.
+    pub fn mode_field(&self) -> Field<'t> {
+        if self.has_earlier_shape() {
+            self.managed_identities()
+        } else {
+            self.authentication().get("azureAuthenticationConfigType")
+        }
+    }
+
+    pub fn mode(&self) -> Parsed<Mode> {
+        let (field, managed) = (self.mode_field(), self.managed_identities());
+        if self.has_earlier_shape() && managed.exists() {
+            let mut identities = managed.get("controlPlane").entries();
+            let has_credentials = identities.any(|(_, identity)| !identity.get("credentialsSecretName").is_blank());
+            return Ok(if has_credentials { Mode::Managed } else { Mode::Certificate });
+        }
+        match (field.exists(), managed.exists(), self.authentication().get("workloadIdentities").exists()) {
+            (false, true, false) => Ok(Mode::Managed),
+            (false, false, true) => Ok(Mode::Workload),
+            _ if !self.authentication().exists() => self.authentication().fail(
+                &MISSING_FIELD,
+                "the cluster names no identities; add `azureAuthenticationConfig`, with `managedIdentities` or `workloadIdentities`",
+            ),
+            _ => Ok(if one_of(&field, AUTHENTICATION_TYPES)? == "ManagedIdentities" { Mode::Managed } else { Mode::Workload }),
+        }
+    }
+
+    /// The block that describes the identity of `component`. `mode` is the cluster's own.
+    pub fn identity(&self, mode: Mode, component: &Component) -> Field<'t> {
+        match (component.role, mode) {
+            (Role::Kms, Mode::Workload) => self.spec.at("secretEncryption.kms.azure.workloadIdentity"),
+            (Role::Kms, _) => self.spec.at("secretEncryption.kms.azure.kms"),
+            (_, Mode::Workload) => self.authentication().get("workloadIdentities").get(component.key),
+            _ => self.managed_identities().get("controlPlane").get(component.key),
+        }
+    }
+
+    /// Like [`Self::identity`], for an identity that has to be there.
+    pub fn present_identity(&self, mode: Mode, component: &Component) -> Parsed<Field<'t>> {
+        let field = self.identity(mode, component);
+        let of_other_mode =
+            self.identity(if mode == Mode::Workload { Mode::Managed } else { Mode::Workload }, component);
+        if field.exists() {
+            Ok(field)
+        } else if component.role == Role::Kms && of_other_mode.exists() {
+            let (wrong, right, mode) = (of_other_mode.name(), field.name(), mode.described());
+            let message = format!(
+                "the cluster uses {mode}, so the KMS provider cannot sign in with `{wrong}`; use `{right}` instead"
+            );
+            of_other_mode.fail(&KMS_MODE, message)
+        } else {
+            let or_disable =
+                component.capability.map(|name| format!(", or disable the capability {name}")).unwrap_or_default();
+            let message = format!(
+                "{} cannot sign in to Azure without the identity `{}`; add it{or_disable}",
+                component.deployment,
+                field.name()
+            );
+            field.fail(&MISSING_FIELD, message)
+        }
+    }
+
+    /// What `component` signs in with under `mode`, read from a cluster whose own mode is `own`.
+    pub fn credential(&self, own: Mode, mode: Mode, component: &Component, report: &mut Report) -> Credential {
+        let Some(identity) = report.take(self.present_identity(own, component)) else { return Credential::default() };
+        let client_id = |report: &mut Report| report.need(required(&identity.get("clientID")));
+        let secret = |key, report: &mut Report| {
+            Some(VaultSecret {
+                name: report.need(required(&identity.get(key))),
+                encoding: report.need(self.encoding(&identity)),
+            })
+        };
+        match mode {
+            Mode::Managed => {
+                Credential { client_id: ClientId::default(), secret: secret("credentialsSecretName", report) }
+            }
+            Mode::Certificate => Credential { client_id: client_id(report), secret: secret("certificateName", report) },
+            Mode::Workload | Mode::Msi => Credential { client_id: client_id(report), secret: None },
+        }
+    }
+
+    /// Today's CRD requires the encoding, the earlier one defaults it, and the first had none.
+    fn encoding(&self, identity: &Field<'_>) -> Parsed<Option<&'static str>> {
+        let field = identity.get("objectEncoding");
+        if !self.has_earlier_shape() {
+            return one_of(&field, ENCODINGS).map(Some);
+        }
+        let default = (!self.azure.get("credentials").exists()).then_some("utf-8");
+        Ok(maybe_one_of(&field, ENCODINGS)?.or(default))
+    }
+
+    pub fn vault_field(&self) -> Field<'t> {
+        self.managed_identities().at("controlPlane.managedIdentitiesKeyVault")
+    }
+
+    pub fn vault(&self, report: &mut Report) -> Vault {
+        let field = self.vault_field();
+        Vault { name: report.need(required(&field.get("name"))), tenant: report.need(required(&field.get("tenantID"))) }
+    }
+
+    /// The client ID with which the operands of `component` sign in from inside a managed cluster.
+    pub fn data_plane_id(&self, component: &Component) -> Option<Field<'t>> {
+        Some(self.managed_identities().get("dataPlane").get(component.guest.as_ref()?.data_plane_key?))
+    }
+}

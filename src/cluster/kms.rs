@@ -1,0 +1,79 @@
+//! The keys that encrypt a cluster's etcd.
+
+use super::Cluster;
+use super::read::{maybe_one_of, required};
+use super::rules::INVALID_FIELD;
+use super::schema::{ENCRYPTION_TYPES, KMS_PROVIDERS, VAULT_TYPES};
+use crate::azure::key_vault::KmsKey;
+use crate::krm::format::Word;
+use crate::krm::{Field, Parsed, Report};
+
+/// `spec.secretEncryption.kms.azure`, with the status that goes with it.
+pub struct Kms<'t> {
+    pub field: Field<'t>,
+    pub status: Field<'t>,
+}
+
+impl<'t> Cluster<'t> {
+    /// `None` unless the cluster encrypts with Azure KMS.
+    pub fn kms(&self) -> Parsed<Option<Kms<'t>>> {
+        let encryption = self.spec.get("secretEncryption");
+        let field = encryption.at("kms.azure");
+        let is_kms = maybe_one_of(&encryption.get("type"), ENCRYPTION_TYPES)?.map(|kind| kind == "kms");
+        let is_azure = maybe_one_of(&encryption.at("kms.provider"), KMS_PROVIDERS)?.map(|provider| provider == "Azure");
+        let is_used = match (is_kms, is_azure) {
+            (Some(false), _) | (_, Some(false)) => false,
+            (None, None) => field.exists(),
+            _ => true,
+        };
+        Ok(is_used.then(|| Kms { field, status: self.object.at("status.secretEncryption") }))
+    }
+}
+
+impl<'t> Kms<'t> {
+    pub fn is_managed_hsm(&self) -> Parsed<bool> {
+        Ok(maybe_one_of(&self.field.get("keyVaultType"), VAULT_TYPES)? == Some("ManagedHSM"))
+    }
+
+    pub fn is_private(&self) -> Parsed<bool> {
+        Ok(maybe_one_of(&self.field.get("keyVaultAccess"), &["Public", "Private"])? == Some("Private"))
+    }
+
+    pub fn active(&self) -> Field<'t> {
+        self.field.get("activeKey")
+    }
+
+    pub fn backup(&self) -> Field<'t> {
+        self.field.get("backupKey")
+    }
+
+    /// The key that the data was last known to be under.
+    pub fn status_active(&self) -> Field<'t> {
+        self.status.at("activeKey.azure")
+    }
+
+    /// The key that a rotation is moving to.
+    pub fn status_target(&self) -> Field<'t> {
+        self.status.at("targetKey.azure")
+    }
+
+    /// Every key that the spec or status names.
+    pub fn keys(&self) -> impl Iterator<Item = Field<'t>> + use<'t> {
+        [self.active(), self.backup(), self.status_active(), self.status_target()].into_iter().filter(Field::exists)
+    }
+}
+
+/// `None` once the problems are on record.
+pub fn read_key(key: &Field<'_>, report: &mut Report) -> Option<KmsKey> {
+    let mut part = |name| {
+        let field = key.get(name);
+        if field.is_placeholder() {
+            let message = "a placeholder in a key would be hashed into the provider's name, which etcd stores with the data; \
+                write the value out";
+            return report.take(field.fail(&INVALID_FIELD, message));
+        }
+        report.take(required::<Word>(&field)).map(|word| word.to_string())
+    };
+    let (vault, name, version) = (part("keyVaultName"), part("keyName"), part("keyVersion"));
+    Some(KmsKey { key_vault_name: vault?, key_name: name?, key_version: version? })
+}

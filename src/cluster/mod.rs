@@ -1,0 +1,17 @@
+//! A HostedCluster on Azure, in any of its API shapes, and the table of its components.
+
+pub mod components;
+pub mod encryption;
+pub mod grants;
+mod identities;
+mod kms;
+mod model;
+mod read;
+pub mod rules;
+pub mod schema;
+
+pub use components::{COMPONENTS, Component, Role};
+pub use identities::{Credential, Mode};
+pub use kms::{Kms, read_key};
+pub use model::{Cluster, HOSTED_CLUSTER, default_namespace};
+pub use read::required;

@@ -1,0 +1,205 @@
+//! A typed view of one HostedCluster. A field is parsed when it is asked for, so a partial cluster works for
+//! as long as nothing needs what it lacks.
+
+use super::Component;
+use super::read::{maybe_one_of, one_of, optional, required, resource_id, string};
+use super::rules::{INVALID_FIELD, MISSING_FIELD, NAMESPACE, UNSUPPORTED_CLOUD};
+use super::schema::{CAPABILITIES, TOPOLOGIES};
+use crate::azure::cloud_config::Probe;
+use crate::azure::{Cloud, Location, ResourceGroup, ResourceId, SubscriptionId, TenantId};
+use crate::krm::format::{Format, Label, Name, Word};
+use crate::krm::names::closest;
+use crate::krm::{Field, Key, Kind, Object, Parsed, Report};
+use crate::yaml::Type;
+
+pub const HOSTED_CLUSTER: Kind = Kind::new("hypershift.openshift.io/v1beta1", "HostedCluster");
+
+const PROBE_MODE: &str = "hypershift.openshift.io/azure-load-balancer-health-probe-mode";
+const PROBE_PATH: &str = "hypershift.openshift.io/shared-load-balancer-health-probe-path";
+const PROBE_PORT: &str = "hypershift.openshift.io/shared-load-balancer-health-probe-port";
+
+/// Where HyperShift runs the control plane of the cluster `namespace/name`.
+pub fn default_namespace(namespace: &str, name: &str) -> String {
+    format!("{namespace}-{}", name.replace('.', "-"))
+}
+
+#[derive(Clone)]
+pub struct Cluster<'t> {
+    pub object: &'t Object<'t>,
+    pub spec: Field<'t>,
+    pub azure: Field<'t>,
+}
+
+impl<'t> Cluster<'t> {
+    /// `None` for a cluster of another platform.
+    pub fn on_azure(object: &'t Object<'t>) -> Option<Self> {
+        let cluster = Self::any(object);
+        let platform = cluster.spec.at("platform.type");
+        let is_azure = platform.known().map_or(cluster.azure.exists(), |name| name.eq_ignore_ascii_case("Azure"));
+        is_azure.then_some(cluster)
+    }
+
+    pub fn any(object: &'t Object<'t>) -> Self {
+        let spec = object.at("spec");
+        Self { object, azure: spec.at("platform.azure"), spec }
+    }
+
+    pub fn key(&self) -> &'t Key {
+        self.object.key()
+    }
+
+    pub fn name(&self) -> Parsed<Name> {
+        required(&self.object.at("metadata.name"))
+    }
+
+    pub fn control_plane_namespace(&self) -> Parsed<Label> {
+        let (name, field) = (self.name()?, self.object.at("metadata.namespace"));
+        if field.is_blank() {
+            let message = "the control plane's namespace is derived from the cluster's, which is missing; \
+                set it, or set `controlPlaneNamespace` in the config";
+            return field.fail(&MISSING_FIELD, message);
+        }
+        let namespace = default_namespace(&required::<Label>(&field)?, &name);
+        Label::parse(&namespace).ok_or_else(|| {
+            let length = namespace.len();
+            let message = format!(
+                "the control plane's namespace `{namespace}` has {length} characters, and Kubernetes allows 63; \
+                 shorten the cluster's name or namespace"
+            );
+            self.object.at("metadata.name").finding(&NAMESPACE, message).into()
+        })
+    }
+
+    pub fn infra_id(&self) -> Parsed<Name> {
+        let field = self.spec.get("infraID");
+        if field.is_blank() {
+            let message =
+                "`infraID` is missing, and the random one that HyperShift would pick cannot be known here; set it";
+            return field.fail(&MISSING_FIELD, message);
+        }
+        required(&field)
+    }
+
+    /// The issuer, if Azure can reach it.
+    pub fn issuer(&self) -> Result<&'t str, &'static str> {
+        let field = self.spec.get("issuerURL");
+        let (url, host) =
+            (field.text(), field.text().split(['/', ':']).nth(3).unwrap_or_default().to_ascii_lowercase());
+        let is_local = !host.contains('.')
+            || [".svc", ".local", ".localhost", "kubernetes.default"].iter().any(|end| host.ends_with(end));
+        match () {
+            _ if field.is_placeholder() => Ok(url),
+            _ if field.is_blank() => {
+                Err("is missing, so it defaults to https://kubernetes.default.svc, which Azure cannot reach")
+            }
+            _ if !url.starts_with("https://") => Err("is not an https URL, and Azure takes no other issuer"),
+            _ if is_local || host.starts_with("127.") => Err("is local to the cluster, so Azure cannot fetch its keys"),
+            _ => Ok(url),
+        }
+    }
+
+    pub fn cloud(&self) -> Parsed<&'static Cloud> {
+        Ok(maybe_one_of(&self.azure.get("cloud"), &Cloud::NAMES)?.and_then(Cloud::named).unwrap_or_default())
+    }
+
+    /// CAPZ's name for the cloud, which managed identities need.
+    pub fn capz_cloud(&self) -> Parsed<&'static str> {
+        let cloud = self.cloud()?;
+        let message = format!(
+            "HyperShift cannot give CAPZ a managed identity in {}, so no node would be created; \
+             use the public, US Government or China cloud, or workload identities",
+            cloud.name
+        );
+        cloud.capz_type.ok_or_else(|| self.azure.get("cloud").finding(&UNSUPPORTED_CLOUD, message).into())
+    }
+
+    pub fn location(&self) -> Parsed<Location> {
+        required(&self.azure.get("location"))
+    }
+
+    pub fn resource_group(&self) -> Parsed<ResourceGroup> {
+        let given = optional(&self.azure.get("resourceGroup"))?;
+        Ok(given.or_else(|| ResourceGroup::parse("default")).unwrap_or_default())
+    }
+
+    pub fn subscription(&self) -> Parsed<SubscriptionId> {
+        required(&self.azure.get("subscriptionID"))
+    }
+
+    pub fn tenant(&self) -> Parsed<TenantId> {
+        required(&self.azure.get("tenantID"))
+    }
+
+    pub fn vnet(&self) -> Parsed<ResourceId> {
+        resource_id(&self.azure.get("vnetID"), ResourceId::VNET)
+    }
+
+    pub fn subnet(&self) -> Parsed<ResourceId> {
+        resource_id(&self.azure.get("subnetID"), ResourceId::SUBNET)
+    }
+
+    pub fn security_group(&self) -> Parsed<ResourceId> {
+        resource_id(&self.azure.get("securityGroupID"), ResourceId::SECURITY_GROUP)
+    }
+
+    /// The resource ID of the identity with which nodes pull images; empty if there is none.
+    pub fn registry_identity(&self) -> Parsed<&'t str> {
+        let field = self.azure.at("containerRegistry.credentials.managedIdentity.resourceID");
+        if field.exists() && !(field.is_placeholder() && Word::parse(field.text()).is_some()) {
+            resource_id(&field, ResourceId::IDENTITY)?;
+        }
+        Ok(field.text())
+    }
+
+    /// The service principal's Secret, which only the first form of the certificate API has.
+    pub fn credentials_secret(&self) -> Parsed<Option<Name>> {
+        let field = self.azure.get("credentials");
+        field.exists().then(|| required(&field.get("name"))).transpose()
+    }
+
+    pub fn is_private(&self) -> Parsed<bool> {
+        let topology = maybe_one_of(&self.azure.get("topology"), TOPOLOGIES)?;
+        Ok(topology.is_some_and(|topology| topology != "Public") || self.azure.get("private").exists())
+    }
+
+    /// Whether the component's capability is on.
+    pub fn runs(&self, component: &Component) -> Parsed<bool> {
+        let Some(capability) = component.capability else { return Ok(true) };
+        let field = self.spec.at("capabilities.disabled");
+        if field.exists() && field.kind() != Type::Sequence {
+            return field.fail(&INVALID_FIELD, field.type_mismatch(Type::Sequence));
+        }
+        // HyperShift gains capabilities, so only a near miss of this one is a fault.
+        let is_meant = |entry: &Field<'_>| entry.is_placeholder() || closest(entry.text(), [capability]).is_some();
+        field.items().find(is_meant).map_or(Ok(true), |entry| one_of(&entry, CAPABILITIES).map(|_| false))
+    }
+
+    pub fn probe(&self, report: &mut Report) -> Probe {
+        let annotations = self.object.at("metadata.annotations");
+        let given = |name| Some(annotations.get(name)).filter(Field::exists);
+        let mode = given(PROBE_MODE).and_then(|field| report.take(one_of(&field, &["shared", "servicenodeport"])));
+        let mode = mode.unwrap_or("shared");
+        if mode != "shared" {
+            return Probe { mode, ..Probe::default() };
+        }
+        let port = |field: Field<'_>| match string(&field, "a port")?.parse() {
+            Ok(port @ 1..) => Ok(port),
+            _ => field
+                .fail(&INVALID_FIELD, "HyperShift refuses this probe port; give a number from 1 to 65535, in quotes"),
+        };
+        let path = given(PROBE_PATH).map(|field| report.need(string(&field, "a path")));
+        Probe {
+            mode,
+            path: path.unwrap_or_default().into(),
+            port: given(PROBE_PORT).and_then(|field| report.take(port(field))),
+        }
+    }
+
+    /// The major and minor version in the tag of the release image.
+    pub fn release(&self) -> Option<(u32, u32)> {
+        let image = self.spec.at("release.image").text();
+        let (_, tag) = image.split('@').next()?.rsplit('/').next()?.split_once(':')?;
+        let mut numbers = tag.trim_start_matches('v').split(['.', '-']).map(str::parse);
+        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+    }
+}

@@ -1,0 +1,180 @@
+//! Faults in a HostedCluster that every function reports in the same way.
+
+use crate::krm::{Example, Rule, Severity};
+
+pub static MISSING_FIELD: Rule = Rule {
+    id: "cluster/missing-field",
+    severity: Severity::Error,
+    summary: "The cluster lacks a field that HyperShift uses, though the CRD may not require it.",
+    help: "The image registry's identity is optional in the CRD, yet used whenever that capability is on. A component \
+        without its identity crashes at start. Add the field, or disable the capability.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   release: {image: "quay.io/openshift-release-dev/ocp-release:4.23.0-multi"}
+   pullSecret: {name: pull-secret}
++  capabilities: {disabled: [ImageRegistry]}
+   platform:
+     type: Azure
+     azure:
+       azureAuthenticationConfig:
+         azureAuthenticationConfigType: ManagedIdentities
+         managedIdentities:
+           controlPlane:
+             ingress: {credentialsSecretName: prod-ingress, objectEncoding: utf-8}
+"#,
+    ),
+};
+
+pub static INVALID_FIELD: Rule = Rule {
+    id: "cluster/invalid-field",
+    severity: Severity::Error,
+    summary: "A value of the cluster has a form that HyperShift or Azure cannot use.",
+    help: "The CRD takes any string for the tenant, the subscription, the network IDs, the data-plane client IDs and \
+        the probe annotations. The fault shows only when a component reads the value, and most of them cannot be \
+        changed by then.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform:
+     type: Azure
+     azure:
+-      vnetID: prod-vnet
++      vnetID: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/prod-vnet
+"#,
+    ),
+};
+
+pub static MISSPELT_FIELD: Rule = Rule {
+    id: "cluster/misspelt-field",
+    severity: Severity::Error,
+    summary: "A key is a near miss of a known key that is absent, or comes from a draft that never shipped.",
+    help: "The API server drops an unknown key unless the client asks for strict validation. `resourceGroupName` for \
+        `resourceGroup` thus gives a cluster in the group `default`, for good. The drafts' names are `msiClientIDs`, \
+        `controlPlaneManagedIdentities` and `selfManagedKMS`.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform:
+     type: Azure
+     azure:
+-      resourceGroupName: prod
++      resourceGroup: prod
+"#,
+    ),
+};
+
+pub static NAMESPACE: Rule = Rule {
+    id: "cluster/namespace",
+    severity: Severity::Error,
+    summary: "The control-plane namespace is not a valid name, or two clusters share it.",
+    help: "HyperShift runs a control plane in `<namespace>-<name>`, with dots as hyphens. That must be a DNS label of \
+        at most 63 characters, and `a-b/c` collides with `a/b-c`. Rename one cluster.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: east, namespace: team-a}
+ spec: {platform: {type: Azure}}
+ ---
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+-metadata: {name: a-east, namespace: team}
++metadata: {name: b-east, namespace: team}
+ spec: {platform: {type: Azure}}
+"#,
+    ),
+};
+
+pub static UNSUPPORTED_CLOUD: Rule = Rule {
+    id: "cluster/unsupported-cloud",
+    severity: Severity::Error,
+    summary: "Managed identities are used in a cloud where HyperShift cannot set up CAPZ.",
+    help: "The CRD admits the German, Bleu and Stack clouds, but with managed identities HyperShift knows only the \
+        public, US Government and China clouds. No node would ever be created.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform:
+     type: Azure
+     azure:
+       cloud: AzureBleuCloud
+       azureAuthenticationConfig:
+-        azureAuthenticationConfigType: ManagedIdentities
++        azureAuthenticationConfigType: WorkloadIdentities
+"#,
+    ),
+};
+
+pub static KMS_MODE: Rule = Rule {
+    id: "kms/mode",
+    severity: Severity::Error,
+    summary: "The KMS credentials belong to the other identity mode.",
+    help: "Managed identities go with `kms`, and workload identities with `workloadIdentity`. The API server accepts \
+        the other pairing and then forbids the switch, while kube-apiserver never starts.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform:
+     type: Azure
+     azure:
+       azureAuthenticationConfig: {azureAuthenticationConfigType: WorkloadIdentities}
+   secretEncryption:
+     kms:
+       azure:
+-        kms: {credentialsSecretName: prod-kms, objectEncoding: utf-8}
++        workloadIdentity: {clientID: c11e0000-0000-4000-8000-000000000009}
+"#,
+    ),
+};
+
+pub static STRANDED_KEY: Rule = Rule {
+    id: "kms/stranded-key",
+    severity: Severity::Error,
+    summary: "A change drops a key under which etcd may still hold data.",
+    help: "Data stays encrypted with the key that wrote it until it is written again. Before 4.23 the old key must \
+        stay as `backupKey`; from 4.23 the operator keeps it in the status. Where the cluster's kube-apiserver is in \
+        the input no operator does, so the key must be kept on any release, until `kms.retiredKeys` names it.",
+    example: Example::after(
+        r#"
+apiVersion: hypershift.openshift.io/v1beta1
+kind: HostedCluster
+metadata: {name: prod, namespace: clusters}
+spec:
+  release: {image: "quay.io/openshift-release-dev/ocp-release:4.22.3-multi"}
+  platform: {type: Azure}
+  secretEncryption:
+    kms:
+      azure:
+        activeKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v1}
+"#,
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   release: {image: "quay.io/openshift-release-dev/ocp-release:4.22.3-multi"}
+   platform: {type: Azure}
+   secretEncryption:
+     kms:
+       azure:
+         activeKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v2}
++        backupKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v1}
+"#,
+    ),
+};

@@ -1,0 +1,165 @@
+//! A place in an object, whether or not anything stands there. It knows its path, so a finding needs no more.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use super::{Finding, Kind, Object, Parsed, Rule, Subject, placeholder};
+use crate::yaml::{Node, Type};
+
+#[derive(Clone, Debug)]
+pub struct Field<'t> {
+    pub object: &'t Object<'t>,
+    node: Option<Node<'t>>,
+    /// What to point at: the scalar, or else the nearest key.
+    mark: Node<'t>,
+    path: Option<Rc<Link<'t>>>,
+}
+
+#[derive(Debug)]
+struct Link<'t> {
+    parent: Option<Rc<Link<'t>>>,
+    step: Step<'t>,
+}
+
+#[derive(Debug)]
+enum Step<'t> {
+    Key(&'t str),
+    Index(usize),
+}
+
+impl<'t> Field<'t> {
+    pub(super) fn root(object: &'t Object<'t>) -> Self {
+        let root = object.tree.root();
+        Self { object, node: Some(root), mark: root, path: None }
+    }
+
+    fn child(&self, step: Step<'t>, found: Option<(Node<'t>, Node<'t>)>) -> Self {
+        let has_text = |value: Node<'_>| value.text().is_some_and(|text| !text.is_empty());
+        Self {
+            object: self.object,
+            node: found.map(|(_, value)| value),
+            mark: found.map_or(self.mark, |(key, value)| if has_text(value) { value } else { key }),
+            path: Some(Rc::new(Link { parent: self.path.clone(), step })),
+        }
+    }
+
+    pub fn get(&self, key: &'t str) -> Self {
+        self.child(Step::Key(key), self.node.and_then(|node| node.entry(key)))
+    }
+
+    /// The field at a dotted path below this one.
+    pub fn at(&self, path: &'t str) -> Self {
+        path.split('.').fold(self.clone(), |field, key| field.get(key))
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Self> + use<'t> {
+        let parent = self.clone();
+        let items = self.node.into_iter().flat_map(Node::items).enumerate();
+        items.map(move |(index, item)| parent.child(Step::Index(index), Some((item, item))))
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&'t str, Self)> + use<'t> {
+        let parent = self.clone();
+        self.node.into_iter().flat_map(Node::entries).map(move |(key, value)| {
+            let name = key.text().unwrap_or_default();
+            (name, parent.child(Step::Key(name), Some((key, value))))
+        })
+    }
+
+    /// What is written here, null included.
+    pub fn written(&self) -> Option<Node<'t>> {
+        self.node
+    }
+
+    /// What stands here. As in Kubernetes, null is the same as nothing.
+    pub fn node(&self) -> Option<Node<'t>> {
+        self.node.filter(|node| node.kind() != Type::Null)
+    }
+
+    pub fn exists(&self) -> bool {
+        self.node().is_some()
+    }
+
+    pub fn kind(&self) -> Type {
+        self.node.map_or(Type::Null, Node::kind)
+    }
+
+    pub fn as_str(&self) -> Option<&'t str> {
+        self.node?.as_str()
+    }
+
+    /// The spelling of any scalar but null; otherwise empty.
+    pub fn text(&self) -> &'t str {
+        self.node().and_then(Node::text).unwrap_or_default()
+    }
+
+    /// A string that is neither empty nor a placeholder.
+    pub fn known(&self) -> Option<&'t str> {
+        self.as_str().filter(|text| !text.is_empty() && !placeholder::is_unfinished(text))
+    }
+
+    /// Whether the field is absent, null or an empty string.
+    pub fn is_blank(&self) -> bool {
+        !self.exists() || self.as_str() == Some("")
+    }
+
+    pub fn is_placeholder(&self) -> bool {
+        self.mark.as_str().is_some_and(|text| !text.contains('\n') && placeholder::is_unfinished(text))
+    }
+
+    /// The last key of the path.
+    pub fn name(&self) -> &'t str {
+        let mut links = std::iter::successors(self.path.as_deref(), |link| link.parent.as_deref());
+        links.find_map(|link| if let Step::Key(key) = link.step { Some(key) } else { None }).unwrap_or_default()
+    }
+
+    /// As in `spec.volumes[2].name`.
+    pub fn path(&self) -> String {
+        let links: Vec<_> = std::iter::successors(self.path.as_deref(), |link| link.parent.as_deref()).collect();
+        links.iter().rev().fold(String::new(), |mut path, link| {
+            let _ = match link.step {
+                Step::Key(key) if path.is_empty() => write!(path, "{key:.200}"),
+                Step::Key(key) => write!(path, ".{key:.200}"),
+                Step::Index(index) => write!(path, "[{index}]"),
+            };
+            path
+        })
+    }
+
+    pub fn finding(&self, rule: &'static Rule, message: impl Into<String>) -> Finding {
+        let item = self.object.item;
+        let may_show = !item.key().is(Kind::SECRET) && !item.piece.shares_lines();
+        Finding {
+            field: self.path.is_some().then(|| self.path()),
+            subject: match self.node() {
+                _ if self.is_placeholder() => Subject::Placeholder,
+                Some(_) => Subject::Value,
+                None => Subject::Missing,
+            },
+            position: item.piece.locate(self.mark),
+            excerpt: self.mark.excerpt().filter(|_| may_show),
+            ..Finding::new(rule, message).about(item)
+        }
+    }
+
+    pub fn fail<T>(&self, rule: &'static Rule, message: impl Into<String>) -> Parsed<T> {
+        Err(self.finding(rule, message).into())
+    }
+
+    /// Why what stands here is not of type `wanted`, with the remedy.
+    pub fn type_mismatch(&self, wanted: Type) -> String {
+        let remedy = match (self.kind(), wanted) {
+            (Type::Number | Type::Boolean, Type::String) => "quote it",
+            (Type::String, Type::Number) => "write it without quotes",
+            (_, Type::Boolean) => "write `true` or `false`",
+            (_, Type::Sequence) => "start each entry with a dash",
+            _ => "check its indentation and its keys",
+        };
+        format!(
+            "`{}` must be {}, but YAML reads {} here; {remedy}",
+            self.name(),
+            wanted.described(),
+            self.kind().described()
+        )
+    }
+}

@@ -1,0 +1,206 @@
+//! What a run has to say about its input.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Item, Key};
+use crate::yaml::{Excerpt, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// A kind of finding, with its manual page.
+#[derive(Debug)]
+pub struct Rule {
+    /// `family/name`. Users store it, so it never changes.
+    pub id: &'static str,
+    /// The usual severity. A finding is milder where the input cannot settle the matter.
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub help: &'static str,
+    pub example: Option<Example>,
+}
+
+/// Manifests that a rule reports, and their correction.
+#[derive(Debug)]
+pub struct Example {
+    /// The revision before, for a rule about changes.
+    pub previous: Option<&'static str>,
+    /// A diff: lines marked `-` are in the bad manifests only, and lines marked `+` in the good ones only.
+    pub diff: &'static str,
+}
+
+impl Example {
+    pub const fn of(diff: &'static str) -> Option<Self> {
+        Some(Self { previous: None, diff })
+    }
+
+    pub const fn after(previous: &'static str, diff: &'static str) -> Option<Self> {
+        Some(Self { previous: Some(previous), diff })
+    }
+
+    pub fn bad(&self) -> String {
+        self.without('+')
+    }
+
+    pub fn good(&self) -> String {
+        self.without('-')
+    }
+
+    fn without(&self, mark: char) -> String {
+        let kept = self.diff.lines().filter(|line| !line.starts_with(mark));
+        kept.filter_map(|line| line.get(1..)).flat_map(|line| [line, "\n"]).collect()
+    }
+}
+
+/// What stands at the field of a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Value,
+    Missing,
+    Placeholder,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub message: String,
+    /// The object, with its `apiVersion`.
+    pub object: Option<(Key, String)>,
+    pub field: Option<String>,
+    pub subject: Subject,
+    pub file: Option<String>,
+    /// The document's place in `file`, where a host gives it.
+    pub index: Option<usize>,
+    /// In the text that was read: a file, or the ResourceList.
+    pub position: Option<Position>,
+    pub excerpt: Option<Excerpt>,
+    /// The object's `hcp-identity.io/ignore` annotation names the rule.
+    pub ignored: bool,
+}
+
+/// A value from the input, or why there is none.
+pub type Parsed<T> = Result<T, Box<Finding>>;
+
+impl Finding {
+    pub fn new(rule: &'static Rule, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            message: message.into(),
+            object: None,
+            field: None,
+            subject: Subject::Value,
+            file: None,
+            index: None,
+            position: None,
+            excerpt: None,
+            ignored: false,
+        }
+    }
+
+    pub fn about(self, item: &Item<'_>) -> Self {
+        let header = &item.header;
+        Self {
+            object: Some((header.key.clone(), header.api_version.clone())),
+            file: item.file().map(String::from),
+            index: header.index.filter(|_| item.source.is_none() && item.file().is_some()),
+            position: item.first_line().map(|line| Position { line, column: 1 }),
+            ignored: header.ignores(self.rule.id),
+            ..self
+        }
+    }
+
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// The finding as a KRM result.
+    pub fn to_result(&self, with_position: bool) -> serde_json::Value {
+        let mut result = json!({"message": self.message, "severity": self.severity});
+        if let Some((key, api_version)) = &self.object {
+            result["resourceRef"] = json!({"apiVersion": api_version, "kind": key.kind, "name": key.name});
+            if !key.namespace.is_empty() {
+                result["resourceRef"]["namespace"] = json!(key.namespace);
+            }
+        }
+        if let Some(path) = &self.field {
+            result["field"] = json!({"path": path});
+        }
+        if let Some(path) = &self.file {
+            result["file"] = json!({"path": path});
+            if let Some(index) = self.index {
+                result["file"]["index"] = json!(index);
+            }
+        }
+        result["tags"] = json!({"rule": self.rule.id});
+        if let Some(Position { line, column }) = self.position.filter(|_| with_position) {
+            result["tags"]["line"] = json!(line.to_string());
+            result["tags"]["column"] = json!(column.to_string());
+        }
+        result
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+}
+
+impl Report {
+    pub fn add(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+    }
+
+    /// The value, or `None` with the problem on record.
+    pub fn take<T>(&mut self, parsed: Parsed<T>) -> Option<T> {
+        parsed.map_err(|finding| self.add(*finding)).ok()
+    }
+
+    /// Like [`Self::take`], with an empty stand-in so that work goes on and every problem is found in one run.
+    /// The error on record keeps whatever is built from the stand-in out of the output.
+    pub fn need<T: Default>(&mut self, parsed: Parsed<T>) -> T {
+        self.take(parsed).unwrap_or_default()
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
+    /// Keeps the first of findings that say the same thing of the same place.
+    pub fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        let is_first: Vec<bool> = (self.findings.iter())
+            .map(|it| seen.insert((it.rule.id, &it.object, &it.field, &it.file, it.position, &it.message)))
+            .collect();
+        let mut is_first = is_first.into_iter();
+        self.findings.retain(|_| is_first.next().unwrap_or(true));
+    }
+}

@@ -1,0 +1,178 @@
+//! What is kept of an object while its tree is not: who it is, and what hosts and earlier runs noted on it.
+
+use std::fmt;
+
+use super::ownership::OWNERSHIP;
+use crate::yaml::{Node, Type};
+
+/// The API group of the configs, and the prefix of the annotations.
+pub const GROUP: &str = "hcp-identity.io";
+/// Marks a Deployment that holds only additions.
+pub const PARTIAL: &str = "hcp-identity.io/partial";
+const IGNORE: &str = "hcp-identity.io/ignore";
+
+pub(super) const PATHS: [&str; 2] = ["internal.config.kubernetes.io/path", "config.kubernetes.io/path"];
+
+/// A kind of object, with the version in which it is generated. Any version is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kind {
+    pub api_version: &'static str,
+    pub name: &'static str,
+}
+
+impl Kind {
+    pub const CONFIG_MAP: Self = Self::new("v1", "ConfigMap");
+    pub const DEPLOYMENT: Self = Self::new("apps/v1", "Deployment");
+    pub const NAMESPACE: Self = Self::new("v1", "Namespace");
+    pub const SECRET: Self = Self::new("v1", "Secret");
+    pub const SERVICE: Self = Self::new("v1", "Service");
+    pub const SERVICE_ACCOUNT: Self = Self::new("v1", "ServiceAccount");
+
+    pub const fn new(api_version: &'static str, name: &'static str) -> Self {
+        Self { api_version, name }
+    }
+
+    pub fn group(self) -> &'static str {
+        group_of(self.api_version)
+    }
+
+    pub fn key(self, namespace: &str, name: &str) -> Key {
+        Key { group: self.group().into(), kind: self.name.into(), namespace: namespace.into(), name: name.into() }
+    }
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+/// An object's identity. What is absent is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    pub group: String,
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+impl Key {
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kind == kind.name && self.group == kind.group()
+    }
+
+    /// A file name without its ending, safe on any system. `separator` follows the namespace.
+    pub fn file_stem(&self, separator: char) -> String {
+        let safe = |text: &str| {
+            let safe = text
+                .chars()
+                .map(|c| if c.is_ascii_alphanumeric() || "-.".contains(c) { c.to_ascii_lowercase() } else { '_' });
+            safe.take(100).collect::<String>().trim_start_matches('.').to_owned()
+        };
+        let (namespace, stem) = (safe(&self.namespace), format!("{}_{}", safe(&self.kind), safe(&self.name)));
+        if namespace.is_empty() { stem } else { format!("{namespace}{separator}{stem}") }
+    }
+
+    /// `namespace/name`, or the name alone.
+    pub fn qualified_name(&self) -> String {
+        if self.namespace.is_empty() { self.name.clone() } else { format!("{}/{}", self.namespace, self.name) }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.qualified_name())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    pub key: Key,
+    pub api_version: String,
+    pub labels: Vec<(String, String)>,
+    pub local_config: bool,
+    pub partial: bool,
+    /// The namespaces and names that the object had before kustomize changed them, oldest first.
+    pub former: Vec<(String, String)>,
+    pub(super) path: Option<String>,
+    pub(super) index: Option<usize>,
+    pub(super) ownership: Option<String>,
+    pub(super) has_host_annotations: bool,
+    pub(super) from_kustomize: bool,
+    pub(super) from_kpt: bool,
+    ignore: Option<String>,
+}
+
+impl Header {
+    /// The top-level keys that [`Self::of`] reads.
+    pub(super) const KEYS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+    pub(super) fn of(root: Node<'_>) -> Self {
+        let text = |parent: Option<Node<'_>>, key| {
+            let node = parent.and_then(|parent| parent.get(key)).filter(|node| node.kind() != Type::Null);
+            node.and_then(Node::text).unwrap_or_default().to_owned()
+        };
+        let metadata = root.get("metadata");
+        let pairs = |key| {
+            let entries = metadata.and_then(|metadata| metadata.get(key)).into_iter().flat_map(Node::named);
+            entries.map(|(name, value)| (name, value.text().unwrap_or_default()))
+        };
+        let api_version = text(Some(root), "apiVersion");
+        let mut header = Self {
+            key: Key {
+                group: group_of(&api_version).into(),
+                kind: text(Some(root), "kind"),
+                namespace: text(metadata, "namespace"),
+                name: text(metadata, "name"),
+            },
+            api_version,
+            labels: pairs("labels").map(|(name, value)| (name.into(), value.into())).collect(),
+            ..Self::default()
+        };
+        let (mut namespaces, mut names) = ("", "");
+        for (name, value) in pairs("annotations") {
+            header.has_host_annotations |= is_host_annotation(name);
+            match name {
+                // kustomize drops an object for every value but this one.
+                "config.kubernetes.io/local-config" => header.local_config = value != "false",
+                "internal.config.kubernetes.io/index" | "config.kubernetes.io/index" => {
+                    header.index = value.parse().ok()
+                }
+                "internal.config.kubernetes.io/previousNamespaces" => namespaces = value,
+                "internal.config.kubernetes.io/previousNames" => names = value,
+                "internal.config.kubernetes.io/seqindent" | "internal.config.kubernetes.io/package-path" => {
+                    header.from_kpt = true
+                }
+                "kustomize.config.k8s.io/id" => header.from_kustomize = true,
+                OWNERSHIP => header.ownership = Some(value.into()),
+                PARTIAL => header.partial = true,
+                IGNORE => header.ignore = Some(value.into()),
+                _ if PATHS.contains(&name) => header.path = Some(value.into()),
+                _ => {}
+            }
+        }
+        if !names.is_empty() {
+            header.former =
+                namespaces.split(',').zip(names.split(',')).map(|(ns, name)| (ns.into(), name.into())).collect();
+        }
+        header
+    }
+
+    pub fn label(&self, name: &str) -> Option<&str> {
+        self.labels.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn ignores(&self, rule: &str) -> bool {
+        self.ignore.as_deref().is_some_and(|ids| ids.split(',').any(|id| id.trim() == rule))
+    }
+
+    /// Whether this is a file for kustomize or kpt, and no manifest.
+    pub fn is_build_file(&self) -> bool {
+        matches!(self.key.group.as_str(), "kustomize.config.k8s.io" | "kpt.dev") && self.key.kind != "ResourceGroup"
+    }
+}
+
+/// Whether a host adds this annotation for its own books.
+pub(super) fn is_host_annotation(name: &str) -> bool {
+    const EXACT: [&str; 4] =
+        ["config.kubernetes.io/index", "config.kubernetes.io/path", "config.k8s.io/id", "kustomize.config.k8s.io/id"];
+    name.starts_with("internal.config.kubernetes.io/") || EXACT.contains(&name)
+}

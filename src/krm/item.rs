@@ -1,0 +1,102 @@
+//! An item is text and a header. An object is an item with its tree, held only as long as it is worked on.
+
+use std::sync::OnceLock;
+
+use super::{Field, Finding, Header, Key, Parsed, ReadError, Source, rules};
+use crate::yaml::{self, Patch, Piece, Tree};
+
+#[derive(Clone, Debug)]
+pub struct Item<'a> {
+    pub header: Header,
+    /// The file that it was read from. `None` in a ResourceList, and for what is generated.
+    pub source: Option<&'a Source>,
+    pub(super) piece: Piece<'a>,
+    /// The outcome of the first full parse.
+    verdict: OnceLock<Option<yaml::Error>>,
+}
+
+impl<'a> Item<'a> {
+    /// Reads no more than the header.
+    pub(super) fn peeked(piece: Piece<'a>, source: Option<&'a Source>) -> Result<Self, yaml::Error> {
+        let header = Header::of(piece.peek(&Header::KEYS)?.root());
+        Ok(Self { header, source, piece, verdict: OnceLock::new() })
+    }
+
+    pub(super) fn parsed(piece: Piece<'a>, source: Option<&'a Source>) -> Result<Self, yaml::Error> {
+        let header = Header::of(piece.parse()?.root());
+        Ok(Self { header, source, piece, verdict: OnceLock::from(None) })
+    }
+
+    /// Writes `value` out, and reads it back to be sure.
+    pub fn generated(value: &yaml::Value) -> Option<Self> {
+        let piece = Piece::generated(value);
+        let header = piece.parse().ok().filter(|tree| tree.root().equals(value)).map(|tree| Header::of(tree.root()))?;
+        Some(Self { header, source: None, piece, verdict: OnceLock::from(None) })
+    }
+
+    pub fn key(&self) -> &Key {
+        &self.header.key
+    }
+
+    /// The file that a user knows this item by. The paths that kustomize makes up are not one.
+    pub fn file(&self) -> Option<&str> {
+        match self.source {
+            Some(source) => Some(&source.name),
+            None => self.header.path.as_deref().filter(|_| !self.header.from_kustomize),
+        }
+    }
+
+    pub(super) fn first_line(&self) -> Option<u32> {
+        self.piece.first_line()
+    }
+
+    /// Text that does not parse reads as empty here; [`Self::verify`] then fails the run.
+    pub fn open(&self) -> Object<'_> {
+        let parsed = self.piece.parse();
+        self.verdict.get_or_init(|| parsed.as_ref().err().cloned());
+        Object { item: self, tree: parsed.unwrap_or_else(|_| Tree::empty()) }
+    }
+
+    pub fn verify(&self) -> Result<(), ReadError> {
+        match self.verdict.get_or_init(|| self.piece.parse().err()) {
+            Some(error) => Err(self.unreadable(error.clone())),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn unreadable(&self, error: yaml::Error) -> ReadError {
+        ReadError::new(self.source.map_or(Source::STDIN, |source| &source.name), error)
+    }
+
+    /// This item with `patch` applied, and whether that disturbs an anchor. `object` is this item, opened.
+    pub(super) fn patched(&self, object: &Object<'_>, patch: Patch) -> Parsed<(Self, bool)> {
+        let edited = self.piece.edit(&object.tree, patch).and_then(|edit| {
+            let (mut piece, disturbs_anchors) = (self.piece.clone(), edit.disturbs_anchors);
+            piece.apply(edit);
+            Some((Self { verdict: OnceLock::from(None), ..Self::peeked(piece, self.source).ok()? }, disturbs_anchors))
+        });
+        let message = "this object cannot be edited without harm to its other data; rewrite it in plain block style";
+        edited.ok_or_else(|| Finding::new(&rules::UNEDITABLE, message).about(self).into())
+    }
+}
+
+#[derive(Debug)]
+pub struct Object<'i> {
+    pub item: &'i Item<'i>,
+    pub(super) tree: Tree<'i>,
+}
+
+impl<'i> Object<'i> {
+    pub fn key(&self) -> &'i Key {
+        self.item.key()
+    }
+
+    pub fn root(&self) -> Field<'_> {
+        Field::root(self)
+    }
+
+    /// The field at a dotted path.
+    pub fn at<'t>(&'t self, path: &'t str) -> Field<'t> {
+        self.root().at(path)
+    }
+}

@@ -1,0 +1,35 @@
+//! Kubernetes objects as a KRM function sees them: reading, findings, ownership, edits and writing.
+//!
+//! This layer knows nothing of Azure.
+
+mod field;
+mod finding;
+pub mod format;
+mod generated;
+mod header;
+mod item;
+mod merge;
+pub mod names;
+mod ownership;
+mod package;
+pub mod parallel;
+pub mod placeholder;
+pub mod pod;
+mod read;
+mod reconcile;
+pub mod rules;
+pub mod secret;
+mod want;
+pub mod write;
+
+pub use field::Field;
+pub use finding::{Example, Finding, Parsed, Report, Rule, Severity, Subject};
+pub use generated::{Generated, NEVER_PRUNE};
+pub use header::{GROUP, Header, Key, Kind, PARTIAL};
+pub use item::{Item, Object};
+pub use merge::OnConflict;
+pub use ownership::Owner;
+pub use package::{Change, Host, ItemId, Package};
+pub use read::{ReadError, ResourceList, Source, with_care};
+pub use reconcile::Reconciler;
+pub use want::Want;

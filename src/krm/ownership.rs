@@ -1,0 +1,91 @@
+//! The record of what hcp-identity made, kept in an annotation. Users store it: see `docs/ownership.md`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Item, Key, Kind, Parsed, rules};
+
+pub(super) const OWNERSHIP: &str = "hcp-identity.io/ownership";
+const VERSION: u32 = 1;
+
+/// Who made something, as `function/target/namespace/name`. The last two name a cluster, or else a config.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Owner(String);
+
+impl Owner {
+    pub fn new(function: &str, target: &str, namespace: &str, name: &str) -> Self {
+        Self(format!("{function}/{target}/{namespace}/{name}"))
+    }
+
+    /// The object of `kind` that this owner stands for, if it is one of `function`.
+    pub(super) fn subject(&self, function: &str, kind: Kind) -> Option<Key> {
+        match self.0.splitn(4, '/').collect::<Vec<_>>()[..] {
+            [own, _, namespace, name] if own == function => Some(kind.key(namespace, name)),
+            _ => None,
+        }
+    }
+}
+
+/// What an owner added to an object: a tree of keys and list-entry names, whose `true` leaves are the additions.
+pub(super) type Claim = serde_json::Value;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Record {
+    version: u32,
+    /// The whole object is this owner's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated_by: Option<Owner>,
+    /// The annotations that were generated with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub annotations: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub added: BTreeMap<Owner, Claim>,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self { version: VERSION, generated_by: None, annotations: Vec::new(), added: BTreeMap::new() }
+    }
+}
+
+impl Record {
+    pub fn of(item: &Item<'_>) -> Parsed<Self> {
+        let Some(text) = &item.header.ownership else { return Ok(Self::default()) };
+        if let Some(record) = serde_json::from_str(text).ok().filter(|record: &Self| record.version == VERSION) {
+            return Ok(record);
+        }
+        let version = serde_json::from_str::<serde_json::Value>(text).ok().and_then(|json| json["version"].as_u64());
+        let message = match version {
+            Some(later) if later > u64::from(VERSION) => {
+                format!("this record has format {later}, and this release reads format {VERSION}; upgrade hcp-identity")
+            }
+            _ => "this record is damaged, so what was added here cannot be updated; restore it from Git, or remove it"
+                .into(),
+        };
+        item.open().at("metadata.annotations").get(OWNERSHIP).fail(&rules::RECORD, message)
+    }
+
+    /// The annotation's value; `None` when there is nothing to record.
+    pub fn to_annotation(&self) -> Option<String> {
+        serde_json::to_string(self).ok().filter(|_| *self != Self::default())
+    }
+
+    pub fn into_owners(self) -> impl Iterator<Item = Owner> {
+        self.generated_by.into_iter().chain(self.added.into_keys())
+    }
+}
+
+impl Item<'_> {
+    pub fn is_generated_by(&self, owner: &Owner) -> bool {
+        Record::of(self).is_ok_and(|record| record.generated_by.as_ref() == Some(owner))
+    }
+
+    /// Whether `owner` added what stands at `path`, a list of keys and list-entry names.
+    pub fn has_addition(&self, owner: &Owner, path: &[&str]) -> bool {
+        let is_claimed =
+            |claim: &Claim| path.iter().try_fold(claim, |claim, step| claim.get(step)) == Some(&Claim::Bool(true));
+        Record::of(self).is_ok_and(|record| record.added.get(owner).is_some_and(is_claimed))
+    }
+}

@@ -1,0 +1,178 @@
+//! The items of one run, indexed.
+
+use std::collections::{HashMap, HashSet};
+
+use super::ownership::Record;
+use super::{Finding, Item, Key, Kind, Owner, Parsed, ReadError, Report, parallel, rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ItemId(pub(super) usize);
+
+/// What runs the function, as far as its annotations tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Host {
+    #[default]
+    Other,
+    /// Writes items back to files, as `kustomize fn run` does.
+    Files,
+    /// Writes to files, and prints results itself.
+    Kpt,
+}
+
+#[derive(Debug)]
+pub enum Change<'a> {
+    Add(Item<'a>),
+    Update { id: ItemId, item: Item<'a>, disturbs_anchors: bool },
+    Remove(ItemId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    AsRead,
+    Changed,
+    Removed,
+}
+
+#[derive(Debug, Default)]
+pub struct Package<'a> {
+    pub host: Host,
+    pub(super) slots: Vec<(Item<'a>, State)>,
+    /// An alias from one item to another may no longer hold.
+    pub(super) anchors_disturbed: bool,
+    /// The files that the host read.
+    pub(super) paths: HashSet<String>,
+    by_key: HashMap<Key, Vec<ItemId>>,
+    by_kind: HashMap<String, Vec<ItemId>>,
+    by_owner: HashMap<Owner, Vec<ItemId>>,
+    damaged_records: Vec<ItemId>,
+}
+
+impl<'a> Package<'a> {
+    pub fn new(items: Vec<Item<'a>>) -> Self {
+        let mut package = Self { by_key: HashMap::with_capacity(items.len()), ..Self::default() };
+        items.into_iter().for_each(|item| package.push(item, State::AsRead));
+        package
+    }
+
+    fn push(&mut self, item: Item<'a>, state: State) {
+        let id = ItemId(self.slots.len());
+        self.by_key.entry(item.key().clone()).or_default().push(id);
+        self.by_kind.entry(item.key().kind.clone()).or_default().push(id);
+        self.slots.push((item, state));
+        self.index_owners(id);
+    }
+
+    fn index_owners(&mut self, id: ItemId) {
+        match Record::of(self.item(id)) {
+            Ok(record) => record.into_owners().for_each(|owner| self.by_owner.entry(owner).or_default().push(id)),
+            Err(_) => self.damaged_records.push(id),
+        }
+    }
+
+    pub fn item(&self, id: ItemId) -> &Item<'a> {
+        &self.slots[id.0].0
+    }
+
+    fn live<'p>(&'p self, ids: Option<&'p Vec<ItemId>>) -> impl Iterator<Item = ItemId> + use<'p, 'a> {
+        ids.into_iter().flatten().copied().filter(|id| self.slots[id.0].1 != State::Removed)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ItemId> {
+        (0..self.slots.len()).filter(|&index| self.slots[index].1 != State::Removed).map(ItemId)
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Item<'a>> {
+        self.ids().map(|id| self.item(id))
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = ItemId> {
+        self.live(self.by_kind.get(kind.name)).filter(move |&id| self.item(id).key().is(kind))
+    }
+
+    /// Every item with this identity. A repository with overlays has several.
+    pub fn all<'p>(&'p self, key: &Key) -> impl Iterator<Item = ItemId> + use<'p, 'a> {
+        self.live(self.by_key.get(key))
+    }
+
+    /// The one item with this identity, if there is any.
+    pub fn find(&self, key: &Key) -> Parsed<Option<ItemId>> {
+        let mut found = self.all(key);
+        match (found.next(), found.next()) {
+            (Some(first), Some(second)) => Err(self.duplicate(first, second).into()),
+            (first, _) => Ok(first),
+        }
+    }
+
+    pub fn duplicate(&self, first: ItemId, second: ItemId) -> Finding {
+        let first = self.item(first);
+        let place = match (first.file(), first.first_line()) {
+            (Some(file), Some(line)) if first.source.is_some() => format!(" (first at {file}:{line})"),
+            (Some(file), _) => format!(" (first in {file})"),
+            _ => String::new(),
+        };
+        let message =
+            format!("{} appears twice{place}, and only one can be applied; remove or rename one", first.key());
+        Finding::new(&rules::DUPLICATE, message).about(self.item(second))
+    }
+
+    /// The items that `owner` generated or added to, in order.
+    pub fn owned_by(&self, owner: &Owner) -> Vec<ItemId> {
+        let mut ids: Vec<_> = self.live(self.by_owner.get(owner)).collect();
+        ids.sort();
+        ids.dedup();
+        ids
+    }
+
+    /// Reports ownership records that cannot be read. No function may write while there is one.
+    pub fn check_records(&self, report: &mut Report) {
+        self.damaged_records.iter().for_each(|&id| drop(report.take(Record::of(self.item(id)))));
+    }
+
+    /// Warns of what `function` made for objects of `kind` that have left the package.
+    pub fn report_orphans(&self, function: &str, kind: Kind, report: &mut Report) {
+        let mut orphans: Vec<_> = (self.by_owner.keys())
+            .filter_map(|owner| Some((self.owned_by(owner), owner.subject(function, kind)?)))
+            .filter(|(_, subject)| self.all(subject).next().is_none())
+            .collect();
+        orphans.sort();
+        for (ids, subject) in orphans {
+            let Some(&first) = ids.first() else { continue };
+            let message = format!(
+                "{subject} is not in the input, so what `{function}` made for it stays as it is, in {} object(s); \
+                 add the cluster again, or delete them",
+                ids.len()
+            );
+            report.add(Finding::new(&rules::ORPHAN, message).about(self.item(first)));
+        }
+    }
+
+    /// Makes changes that were all worked out from the package as it is now.
+    pub fn apply(&mut self, changes: impl IntoIterator<Item = Change<'a>>, report: &mut Report) {
+        let mut touched = HashSet::new();
+        for change in changes {
+            let id = match &change {
+                Change::Add(item) => self.all(item.key()).next().unwrap_or(ItemId(self.slots.len())),
+                Change::Update { id, .. } | Change::Remove(id) => *id,
+            };
+            if !touched.insert(id) {
+                let message = "two clusters or configs would write this object; give each its own name or namespace";
+                report.add(Finding::new(&rules::DUPLICATE, message).about(self.item(id)));
+                continue;
+            }
+            match change {
+                Change::Add(item) => self.push(item, State::Changed),
+                Change::Update { item, disturbs_anchors, .. } => {
+                    self.slots[id.0] = (item, State::Changed);
+                    self.anchors_disturbed |= disturbs_anchors;
+                    self.index_owners(id);
+                }
+                Change::Remove(_) => (self.slots[id.0].1, self.anchors_disturbed) = (State::Removed, true),
+            }
+        }
+    }
+
+    /// Parses whatever has not been parsed in full yet. Nothing may be written before this succeeds.
+    pub fn verify(&self) -> Result<(), ReadError> {
+        parallel::map(&self.slots, 64, |(item, _)| item.verify()).into_iter().collect()
+    }
+}

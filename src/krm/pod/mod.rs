@@ -1,0 +1,57 @@
+//! Pods: finding one in a workload, and adding to it.
+
+mod additions;
+mod types;
+
+pub use additions::PodAdditions;
+pub use types::{Container, EnvVar, HostAlias, Port, SECRETS_STORE_DRIVER, Volume, VolumeMount};
+
+use super::{Field, Header, Object};
+
+/// The kinds that hold a pod spec, with its path.
+const POD_SPECS: [(&str, &str, &str); 9] = [
+    ("", "Pod", "spec"),
+    ("", "ReplicationController", "spec.template.spec"),
+    ("apps", "DaemonSet", "spec.template.spec"),
+    ("apps", "Deployment", "spec.template.spec"),
+    ("apps", "ReplicaSet", "spec.template.spec"),
+    ("apps", "StatefulSet", "spec.template.spec"),
+    ("apps.openshift.io", "DeploymentConfig", "spec.template.spec"),
+    ("batch", "CronJob", "spec.jobTemplate.spec.template.spec"),
+    ("batch", "Job", "spec.template.spec"),
+];
+
+pub fn spec_path(header: &Header) -> Option<&'static str> {
+    let key = &header.key;
+    POD_SPECS.iter().find(|(group, kind, _)| key.kind == *kind && key.group == *group).map(|(.., path)| *path)
+}
+
+pub fn spec<'t>(object: &'t Object<'t>) -> Option<Field<'t>> {
+    spec_path(&object.item.header).map(|path| object.at(path))
+}
+
+/// The containers, then the init containers.
+pub fn containers<'t>(spec: &Field<'t>) -> impl Iterator<Item = Field<'t>> + use<'t> {
+    spec.get("containers").items().chain(spec.get("initContainers").items())
+}
+
+/// The entry of `list` that has this `name`.
+pub fn named<'t>(list: &Field<'t>, name: &str) -> Option<Field<'t>> {
+    list.items().find(|entry| entry.node().and_then(|node| node.str_at("name")) == Some(name))
+}
+
+/// The value of `--flag=value` or `--flag value` in a container's command line.
+pub fn flag_value<'t>(container: &Field<'t>, flag: &str) -> Option<(Field<'t>, &'t str)> {
+    let mut words = container.get("command").items().chain(container.get("args").items());
+    let word = words.find(|word| super::want::flag_of(word.text()) == flag)?;
+    let value =
+        word.text().split_once('=').map_or_else(|| words.next().map(|next| next.text()), |(_, value)| Some(value));
+    Some((word, value.unwrap_or_default()))
+}
+
+/// Whether this is a partial Deployment. Its mark alone does not tell, since a patch carries the mark into the
+/// whole Deployment; but a partial lists the main container first, and has no image for it.
+pub fn is_partial(object: &Object<'_>) -> bool {
+    let main = spec(object).and_then(|spec| spec.get("containers").items().next());
+    object.item.header.partial && main.is_none_or(|main| !main.get("image").exists())
+}

@@ -1,0 +1,209 @@
+//! From text to items.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::{GROUP, Header, Host, Item, Package, parallel};
+use crate::yaml::{self, Care, Envelope, MAX_PIECES, Piece, Type};
+
+const ITEMS: &str = "items";
+pub(super) const FUNCTION_CONFIG: &str = "functionConfig";
+const MAX_LIST_NESTING: usize = 8;
+
+/// A text to read, and the name that findings give it.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// It was found by walking a folder, so it may be no manifest at all.
+    pub walked: bool,
+}
+
+#[derive(Debug)]
+pub struct ReadError {
+    pub file: String,
+    pub cause: yaml::Error,
+}
+
+impl ReadError {
+    pub fn new(file: &str, cause: yaml::Error) -> Self {
+        Self { file: file.into(), cause }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.cause.line, self.cause.message)
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// Runs `attempt` on quickly cut input, and again on thoroughly cut input if anything fails to parse.
+/// An attempt writes nothing, and ends with [`Package::verify`].
+pub fn with_care<T>(attempt: impl Fn(Care) -> Result<T, ReadError>) -> Result<T, ReadError> {
+    attempt(Care::Quick).or_else(|_| attempt(Care::Thorough))
+}
+
+impl Source {
+    pub const STDIN: &str = "<stdin>";
+
+    /// The objects of this file, with lists flattened.
+    pub fn items(&self, care: Care) -> Result<Vec<Item<'_>>, ReadError> {
+        let documents: Vec<_> = yaml::documents(&self.text).collect();
+        let read = Reader { source: Some(self), care }.each(&documents);
+        let items = read.map_err(|error| ReadError::new(&self.name, error))?;
+        Ok(items.into_iter().flatten().collect())
+    }
+}
+
+impl<'a> Package<'a> {
+    pub fn read(sources: &'a [Source], care: Care) -> Result<Self, ReadError> {
+        let mut items = Vec::new();
+        for source in sources {
+            items.extend(source.items(care)?);
+            if items.len() > MAX_PIECES {
+                return Err(ReadError::new(&source.name, yaml::too_many_pieces(1)));
+            }
+        }
+        Ok(Self::new(items))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    source: Option<&'a Source>,
+    care: Care,
+}
+
+impl<'a> Reader<'a> {
+    /// The items of each piece: itself, or the members of a list.
+    fn each(self, pieces: &[Piece<'a>]) -> Result<Vec<Vec<Item<'a>>>, yaml::Error> {
+        if let Some(beyond) = pieces.get(MAX_PIECES) {
+            return Err(yaml::too_many_pieces(beyond.first_line().unwrap_or(1)));
+        }
+        parallel::map(pieces, 64, |piece| self.flatten(piece.clone(), 0)).into_iter().collect()
+    }
+
+    fn item(self, piece: Piece<'a>) -> Result<Item<'a>, yaml::Error> {
+        match self.care {
+            Care::Quick => Item::peeked(piece, self.source),
+            Care::Thorough => Item::parsed(piece, self.source),
+        }
+    }
+
+    fn flatten(self, piece: Piece<'a>, depth: usize) -> Result<Vec<Item<'a>>, yaml::Error> {
+        // A large list must not be parsed as one object just to learn its kind.
+        let is_likely_list = depth == 0 && self.source.is_some() && piece.may_have_key(ITEMS);
+        if !is_likely_list {
+            let item = self.item(piece.clone())?;
+            if !is_list(&item.header) {
+                return Ok(vec![item]);
+            }
+        }
+        let Envelope { shell, entries, sibling } = piece.open(ITEMS, FUNCTION_CONFIG, self.care)?;
+        let has_items =
+            shell.root().get(ITEMS).is_some_and(|items| matches!(items.kind(), Type::Sequence | Type::Null));
+        if !has_items || !is_list(&Header::of(shell.root())) {
+            return Ok(vec![self.item(piece)?]);
+        }
+        if depth >= MAX_LIST_NESTING {
+            let message = format!("lists nest more than {MAX_LIST_NESTING} deep; flatten them");
+            return Err(yaml::Error::new(piece.first_line().unwrap_or(1), message));
+        }
+        let mut items = Vec::with_capacity(entries.len());
+        for entry in entries {
+            items.extend(self.flatten(entry, depth + 1)?);
+        }
+        let config = sibling.map(|config| Item::parsed(config, self.source)).transpose()?;
+        items.extend(config.filter(|config| config.key().group == GROUP));
+        Ok(items)
+    }
+}
+
+/// A named object whose kind happens to end in `List` is an object.
+fn is_list(header: &Header) -> bool {
+    let kind = header.key.kind.as_str();
+    matches!(kind, "List" | "ResourceList") || kind.ends_with("List") && header.key.name.is_empty()
+}
+
+/// The input of a KRM function.
+pub struct ResourceList<'a> {
+    pub package: Package<'a>,
+    pub config: Option<Item<'a>>,
+    pub(super) api_version: String,
+    pub(super) newline: &'static str,
+    /// Each entry as it came, with the items that it became: one, unless it is a `List`.
+    pub(super) entries: Vec<(Piece<'a>, Range<usize>)>,
+}
+
+impl<'a> ResourceList<'a> {
+    pub fn read(text: &'a str, care: Care) -> Result<Self, ReadError> {
+        Self::parse(text, care).map_err(|error| ReadError::new(Source::STDIN, error))
+    }
+
+    fn parse(text: &'a str, care: Care) -> Result<Self, yaml::Error> {
+        let not_a_list = |line: Option<u32>, problem: &str| {
+            let remedy = "a KRM function reads one ResourceList; for plain manifests use `hcp-identity render -`";
+            yaml::Error::new(line.unwrap_or(1), format!("{problem}: {remedy}"))
+        };
+        let mut documents = yaml::documents(text);
+        let document = documents.next().ok_or_else(|| not_a_list(None, "the input is empty"))?;
+        if let Some(second) = documents.next() {
+            return Err(not_a_list(second.first_line(), "a second document starts here"));
+        }
+        let Envelope { shell, entries, sibling } = document.open(ITEMS, FUNCTION_CONFIG, care)?;
+        let header = Header::of(shell.root());
+        if !matches!(header.key.kind.as_str(), "ResourceList" | "List") {
+            return Err(not_a_list(document.first_line(), "`kind` is not ResourceList"));
+        }
+        // Passing on an empty list for a damaged one would have the host delete everything.
+        if entries.is_empty()
+            && !shell.root().get(ITEMS).is_some_and(|items| items.equals(&yaml::Value::Sequence(Vec::new())))
+        {
+            let message = "`items` is missing or is not a list, so the input may be cut short; for no items send `[]`";
+            return Err(yaml::Error::new(document.first_line().unwrap_or(1), message));
+        }
+        let reader = Reader { source: None, care };
+        let mut items = Vec::with_capacity(entries.len());
+        let members = reader.each(&entries)?.into_iter().map(|members| {
+            let start = items.len();
+            items.extend(members);
+            start..items.len()
+        });
+        let entries = entries.into_iter().zip(members).collect();
+        let is_no_object = |item: &&Item<'_>| item.key().kind.is_empty() && item.open().root().kind() != Type::Mapping;
+        if let Some(item) = items.iter().find(is_no_object) {
+            return Err(yaml::Error::new(
+                item.first_line().unwrap_or(1),
+                "this entry of `items` is not an object; remove it",
+            ));
+        }
+        let config = sibling.map(|config| Item::parsed(config, None)).transpose()?;
+        let is_given = |config: &Item<'_>| {
+            config.open().root().node().is_some_and(|root| !root.equals(&yaml::Value::Mapping(Vec::new())))
+        };
+        let is_beta = header.api_version == "config.kubernetes.io/v1beta1";
+        Ok(Self {
+            package: hosted(items),
+            config: config.filter(is_given),
+            api_version: if is_beta { header.api_version } else { "config.kubernetes.io/v1".into() },
+            newline: yaml::newline_of(text),
+            entries,
+        })
+    }
+}
+
+fn hosted(items: Vec<Item<'_>>) -> Package<'_> {
+    let any = |test: fn(&Header) -> bool| items.iter().any(|item| test(&item.header));
+    let host = match () {
+        _ if any(|header| header.from_kustomize) => Host::Other,
+        _ if any(|header| header.from_kpt) => Host::Kpt,
+        _ if any(|header| header.path.is_some()) => Host::Files,
+        _ => Host::Other,
+    };
+    let paths = items.iter().filter_map(|item| item.header.path.clone()).collect();
+    let mut package = Package::new(items);
+    (package.host, package.paths) = (host, paths);
+    package
+}

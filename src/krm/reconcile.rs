@@ -1,0 +1,190 @@
+//! Brings a package in line with what one owner wants: add, update in place, leave alone, prune.
+
+use std::collections::HashSet;
+
+use super::header::PATHS;
+use super::merge::{Merger, conflict};
+use super::ownership::{OWNERSHIP, Record};
+use super::{
+    Change, Finding, Generated, Host, Item, ItemId, Key, Kind, Object, OnConflict, Owner, PARTIAL, Package, Report,
+    Want, pod, rules,
+};
+use crate::yaml::{Patch, Type, Value};
+
+/// The most data that the API server takes in a Secret or ConfigMap.
+const MAX_OBJECT_BYTES: usize = 1 << 20;
+/// Fields that would contradict generated content if they stayed.
+const RIVAL_FIELDS: [&str; 3] = ["stringData", "binaryData", "sops"];
+
+pub struct Reconciler<'p, 'a> {
+    package: &'p Package<'a>,
+    owner: Owner,
+    on_conflict: OnConflict,
+    /// The folder for new files, with its last slash.
+    folder: &'p str,
+    visited: HashSet<ItemId>,
+    changes: Vec<Change<'a>>,
+}
+
+impl<'p, 'a> Reconciler<'p, 'a> {
+    /// Under a host that keeps files, new ones go beside that of `home`.
+    pub fn new(package: &'p Package<'a>, owner: Owner, on_conflict: OnConflict, home: Option<&'p Item<'_>>) -> Self {
+        let path = home.and_then(|item| item.header.path.as_deref()).unwrap_or_default();
+        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+        Self { package, owner, on_conflict, folder, visited: HashSet::new(), changes: Vec::new() }
+    }
+
+    pub fn generate(&mut self, generated: Generated, report: &mut Report) {
+        let size: usize = generated.content.iter().map(|(key, value)| stored_size(key, value, &generated.key)).sum();
+        if size > MAX_OBJECT_BYTES {
+            let message =
+                format!("{} would hold {size} bytes, and the API server takes 1 MiB; shorten its input", generated.key);
+            report.add(Finding::new(&rules::TOO_LARGE, message));
+        }
+        match report.take(self.package.find(&generated.key)) {
+            Some(Some(id)) => self.regenerate(id, &generated, report),
+            Some(None) => self.add(generated, report),
+            None => {}
+        }
+    }
+
+    fn record_for(&self, generated: &Generated) -> Record {
+        let mut record = Record::default();
+        record.generated_by = Some(self.owner.clone());
+        record.annotations = generated.all_annotations().map(|(name, _)| name.clone()).collect();
+        record
+    }
+
+    fn add(&mut self, generated: Generated, report: &mut Report) {
+        let record = self.record_for(&generated).to_annotation().unwrap_or_default();
+        let mut annotations = vec![(OWNERSHIP.into(), Value::String(record))];
+        if self.package.host != Host::Other {
+            let path = self.free_path(&generated.key);
+            annotations.extend(PATHS.map(|name| (name.into(), path.as_str().into())));
+        }
+        let key = generated.key.clone();
+        match Item::generated(&generated.into_value(annotations)) {
+            Some(item) => self.changes.push(Change::Add(item)),
+            None => report.add(Finding::new(
+                &rules::UNEDITABLE,
+                format!("{key} does not read back as written; report this as a bug"),
+            )),
+        }
+    }
+
+    fn free_path(&self, key: &Key) -> String {
+        let mut stem = format!("{}generated/{}", self.folder, key.file_stem('/'));
+        while self.package.paths.contains(&format!("{stem}.yaml")) {
+            stem.push('_');
+        }
+        stem + ".yaml"
+    }
+
+    fn regenerate(&mut self, id: ItemId, generated: &Generated, report: &mut Report) {
+        self.visited.insert(id);
+        let object = self.package.item(id).open();
+        let Some(mut record) = report.take(Record::of(object.item)) else { return };
+        let mut annotations = Vec::new();
+        if record.generated_by.as_ref() == Some(&self.owner) {
+            let fresh = self.record_for(generated);
+            let stale = record.annotations.iter().filter(|name| !fresh.annotations.contains(name));
+            annotations.extend(stale.map(|name| (name.clone(), None)));
+            record.annotations = fresh.annotations;
+        } else {
+            let Some(field) = generated.first_difference(&object) else { return };
+            if self.on_conflict == OnConflict::Fail {
+                return report.add(conflict(&field, &format!("this {}", generated.key.kind)));
+            }
+            // What is overwritten is nobody's: its earlier owner must not prune it either.
+            (record.generated_by, record.annotations) = (None, Vec::new());
+        }
+        annotations.extend(generated.all_annotations().map(|(name, value)| (name.clone(), Some(value.clone()))));
+        let root = object.root();
+        let api_version = ("apiVersion".to_owned(), generated.api_version());
+        let content = [&api_version].into_iter().chain(&generated.content);
+        let mut fields: Vec<_> = content
+            .filter_map(|(key, value)| Some((key.clone(), Patch::between(root.get(key).node(), value)?)))
+            .collect();
+        let rivals = RIVAL_FIELDS.into_iter().filter(|key| root.get(key).written().is_some());
+        fields.extend(rivals.map(|key| (key.into(), Patch::Remove)));
+        self.update(id, &object, Patch::fields(fields), &record, annotations, report);
+    }
+
+    /// Adds `want` to the item `id`, which `object` is the tree of, and removes what this owner no longer wants there.
+    pub fn amend(&mut self, id: ItemId, object: &Object<'_>, want: &Want, report: &mut Report) {
+        self.visited.insert(id);
+        let Some(mut record) = report.take(Record::of(object.item)) else { return };
+        let mut annotations = Vec::new();
+        if object.item.header.partial {
+            // A partial was merged into this object as a patch, and left its marks.
+            (record.generated_by, record.annotations) = (None, Vec::new());
+            annotations.push((PARTIAL.into(), None));
+        }
+        let claim = record.added.remove(&self.owner);
+        let merged = Merger { on_conflict: self.on_conflict, report }.merge(&object.root(), Some(want), claim.as_ref());
+        record.added.extend(merged.claim.map(|claim| (self.owner.clone(), claim)));
+        self.update(id, object, merged.patch, &record, annotations, report);
+    }
+
+    /// Queues `patch`, along with the record and with `annotations`, of which `None` removes one.
+    fn update(
+        &mut self,
+        id: ItemId,
+        object: &Object<'_>,
+        patch: Option<Patch>,
+        record: &Record,
+        mut annotations: Vec<(String, Option<Value>)>,
+        report: &mut Report,
+    ) {
+        annotations.push((OWNERSHIP.into(), record.to_annotation().map(Value::String)));
+        let patches = [patch, annotation_patch(object, annotations, report)];
+        let Some(patch) = patches.into_iter().flatten().reduce(Patch::and) else { return };
+        if let Some((item, disturbs_anchors)) = report.take(self.package.item(id).patched(object, patch)) {
+            self.changes.push(Change::Update { id, item, disturbs_anchors });
+        }
+    }
+
+    /// Prunes what this owner made before and has not asked for now.
+    pub fn finish(mut self, report: &mut Report) -> Vec<Change<'a>> {
+        let package = self.package;
+        for id in package.owned_by(&self.owner) {
+            if self.visited.contains(&id) {
+                continue;
+            }
+            let object = package.item(id).open();
+            if object.item.is_generated_by(&self.owner) && (!object.item.header.partial || pod::is_partial(&object)) {
+                self.changes.push(Change::Remove(id));
+            } else {
+                self.amend(id, &object, &Want::NOTHING, report);
+            }
+        }
+        self.changes
+    }
+}
+
+fn annotation_patch(object: &Object<'_>, wanted: Vec<(String, Option<Value>)>, report: &mut Report) -> Option<Patch> {
+    let field = object.at("metadata.annotations");
+    if field.exists() && field.kind() != Type::Mapping {
+        report.add(field.finding(&rules::MALFORMED, field.type_mismatch(Type::Mapping)));
+        return None;
+    }
+    let change = |(name, value): (String, Option<Value>)| {
+        let old = field.written().and_then(|annotations| annotations.get(&name));
+        let patch = value.map_or_else(|| old.map(|_| Patch::Remove), |value| Patch::between(old, &value));
+        Some((name, patch?))
+    };
+    let changes: Vec<_> = wanted.into_iter().filter_map(change).collect();
+    let empties = changes.len() == field.entries().count() && changes.iter().all(|(_, patch)| *patch == Patch::Remove);
+    let patch = Patch::fields(changes)?;
+    Some(Patch::at(&["metadata", "annotations"], if empties { Patch::Remove } else { patch }))
+}
+
+/// About the bytes that the API server counts for a top-level field.
+fn stored_size(field: &str, value: &Value, key: &Key) -> usize {
+    let size = match value {
+        Value::String(text) | Value::Plain(text) => text.len(),
+        Value::Sequence(items) => items.iter().map(|item| stored_size("", item, key)).sum(),
+        Value::Mapping(entries) => entries.iter().map(|(_, value)| stored_size("", value, key)).sum(),
+    };
+    if field == "data" && key.is(Kind::SECRET) { size / 4 * 3 } else { size }
+}

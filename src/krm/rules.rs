@@ -1,0 +1,77 @@
+//! What can go wrong between any function and its package.
+
+use super::{Rule, Severity};
+
+pub static ALL: &[&Rule] =
+    &[&CONFLICT, &DUPLICATE, &MALFORMED, &ORPHAN, &RECORD, &TOO_LARGE, &UNEDITABLE, &UNREADABLE_SECRET];
+
+pub static CONFLICT: Rule = Rule {
+    id: "package/conflict",
+    severity: Severity::Error,
+    summary: "Something that hcp-identity did not add stands where it would write.",
+    help: "An object, list entry or field that already matches is left alone. One that differs is never changed \
+        silently. Remove it, or set `onConflict: Replace` to overwrite it; it then stays yours and is never pruned. \
+        A port or a flag that is taken has to be freed by hand.",
+    example: None,
+};
+
+pub static DUPLICATE: Rule = Rule {
+    id: "package/duplicate",
+    severity: Severity::Error,
+    summary: "Two objects have one kind, namespace and name.",
+    help: "Applied together, the last would win without a word. Remove one, or render a base and its overlay with \
+        kustomize first and pipe the result in.",
+    example: None,
+};
+
+pub static MALFORMED: Rule = Rule {
+    id: "package/malformed",
+    severity: Severity::Error,
+    summary: "An object lacks a field, or has one of a type, that Kubernetes does not allow.",
+    help: "The function cannot place its additions, or a manifest could not be applied. Correct the field.",
+    example: None,
+};
+
+pub static ORPHAN: Rule = Rule {
+    id: "package/orphan",
+    severity: Severity::Warning,
+    summary: "Objects were generated or patched for a cluster that is no longer in the input.",
+    help: "A run prunes only for the clusters that it sees, since the cluster may merely be kept elsewhere. If it is \
+        gone for good, delete what was generated for it.",
+    example: None,
+};
+
+pub static RECORD: Rule = Rule {
+    id: "package/ownership-record",
+    severity: Severity::Error,
+    summary: "The annotation `hcp-identity.io/ownership` is damaged, or comes from a later release.",
+    help: "Without it hcp-identity cannot tell its own additions from yours. Upgrade, restore the annotation from \
+        Git, or remove it, after which everything in the object counts as yours.",
+    example: None,
+};
+
+pub static TOO_LARGE: Rule = Rule {
+    id: "package/too-large",
+    severity: Severity::Warning,
+    summary: "A generated object is larger than the API server takes.",
+    help: "Secrets and ConfigMaps hold at most 1 MiB. Look for an input value that is far longer than intended.",
+    example: None,
+};
+
+pub static UNEDITABLE: Rule = Rule {
+    id: "package/uneditable",
+    severity: Severity::Error,
+    summary: "An edit did not give the intended data when it was read back.",
+    help: "Every edit is parsed again before anything is written, and this one failed that check. Rewrite the object \
+        in plain block style, and report the input as a bug.",
+    example: None,
+};
+
+pub static UNREADABLE_SECRET: Rule = Rule {
+    id: "package/unreadable-secret",
+    severity: Severity::Error,
+    summary: "A Secret that a function has to read is absent, encrypted or lacks a key.",
+    help: "Values are copied or judged at render time, so they must be in the input in plain form. Flux decrypts \
+        SOPS only after the build: decrypt such a Secret in the pipeline, before the function runs.",
+    example: None,
+};

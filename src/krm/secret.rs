@@ -1,0 +1,89 @@
+//! The data of Secrets, in types that cannot be printed by accident.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::rules::UNREADABLE_SECRET;
+use super::{Field, Object, Parsed};
+use crate::yaml::{Type, Value};
+
+/// Has neither `Debug` nor `Display`.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Confidential(Vec<u8>);
+
+impl Confidential {
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
+        Self(bytes.into())
+    }
+
+    /// The value as text; empty if it is binary.
+    pub fn reveal(&self) -> &str {
+        std::str::from_utf8(&self.0).unwrap_or_default()
+    }
+
+    pub fn to_base64(&self) -> Value {
+        Value::String(STANDARD.encode(&self.0))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct SecretData(pub BTreeMap<String, Confidential>);
+
+impl SecretData {
+    pub fn with(mut self, key: &str, value: impl Into<Vec<u8>>) -> Self {
+        self.0.insert(key.into(), Confidential::new(value));
+        self
+    }
+
+    /// Every key of `secret`.
+    pub fn of(secret: &Object<'_>) -> Parsed<Self> {
+        let fields =
+            ["data", "stringData"].into_iter().flat_map(|store| secret.at(store).entries().map(move |it| (store, it)));
+        fields
+            .map(|(store, (key, field))| Ok((key.into(), read(&field, store == "data")?)))
+            .collect::<Parsed<_>>()
+            .map(Self)
+    }
+
+    pub(super) fn to_base64(&self) -> Value {
+        Value::Mapping(self.0.iter().map(|(key, value)| (key.clone(), value.to_base64())).collect())
+    }
+}
+
+/// Decodes as Go does, which passes over line breaks.
+pub fn from_base64(text: &str) -> Option<Confidential> {
+    STANDARD.decode(text.replace(['\r', '\n'], "")).ok().map(Confidential)
+}
+
+/// Where `key` stands in `secret`. As on the API server, `stringData` wins.
+pub fn field<'t>(secret: &'t Object<'t>, key: &'t str) -> Field<'t> {
+    Some(secret.at("stringData").get(key)).filter(Field::exists).unwrap_or_else(|| secret.at("data").get(key))
+}
+
+pub fn value(secret: &Object<'_>, key: &str) -> Parsed<Confidential> {
+    let field = field(secret, key);
+    if !field.exists() {
+        return field
+            .fail(&UNREADABLE_SECRET, format!("this Secret has no key `{key}`; add it under `data` or `stringData`"));
+    }
+    read(&field, !secret.at("stringData").get(key).exists())
+}
+
+fn read(field: &Field<'_>, is_encoded: bool) -> Parsed<Confidential> {
+    let text = field.text();
+    if text.starts_with("ENC[") {
+        let message =
+            "this value is encrypted with SOPS and cannot be read; decrypt the Secret before the function runs";
+        return field.fail(&UNREADABLE_SECRET, message);
+    }
+    if !matches!(field.kind(), Type::String | Type::Null) {
+        return field.fail(&UNREADABLE_SECRET, field.type_mismatch(Type::String));
+    }
+    match is_encoded.then(|| from_base64(text)) {
+        None => Ok(Confidential::new(text)),
+        Some(Some(decoded)) => Ok(decoded),
+        Some(None) => field.fail(&UNREADABLE_SECRET, "this value is not base64; encode it, or move it to `stringData`"),
+    }
+}

@@ -1,0 +1,5 @@
+#![allow(dead_code, unused_imports)]
+mod azure;
+mod cluster;
+mod krm;
+mod yaml;

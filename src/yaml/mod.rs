@@ -1,0 +1,29 @@
+//! Lossless YAML: read with positions, edit by splicing text, write what Go's readers take as meant.
+//!
+//! This layer knows nothing of Kubernetes.
+
+mod decode;
+mod emit;
+mod error;
+mod lines;
+mod parse;
+mod patch;
+mod piece;
+mod scalar;
+mod splice;
+mod split;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod value;
+
+pub use decode::decode;
+pub use emit::{to_document, to_field};
+pub use error::Error;
+pub use lines::newline_of;
+pub use patch::Patch;
+pub use piece::{Edit, Piece};
+pub use scalar::{Type, boolean};
+pub use split::{Care, Envelope, MAX_PIECES, documents, too_many_pieces};
+pub use tree::{Excerpt, Node, Position, Tree};
+pub use value::Value;

@@ -1,0 +1,246 @@
+//! One object's text, cut from a larger one, and parsed only while it is needed.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use super::emit::Emitter;
+use super::lines::{count_lines, indent_of, is_trivia, lines, newline_of, next_line};
+use super::parse::Extent;
+use super::splice::{Splice, Splicer, spliced};
+use super::tree::Kind;
+use super::{Error, Node, Patch, Position, Tree, Value, to_document, to_field};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Form {
+    Document,
+    /// Strict JSON. It is written out as YAML, since Go's YAML readers refuse some JSON escapes.
+    Json,
+    /// One entry of a block sequence, with its dash at this column.
+    Entry(usize),
+    /// One key of a block mapping, with its value.
+    Field,
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece<'a> {
+    /// Parses on its own, and ends in a line break unless it is JSON.
+    pub(super) text: Cow<'a, str>,
+    /// The text as written, where that has aliases to other pieces which `text` spells out.
+    pub(super) as_written: Option<Cow<'a, str>>,
+    pub(super) form: Form,
+    /// Where `text` starts in its file, if it has one.
+    pub(super) line: Option<u32>,
+    pub(super) column: u32,
+    /// Its lines may show what belongs to another piece.
+    pub(super) shares_lines: bool,
+    /// Kept apart from `text`, so that an edit costs only the memory of what it adds.
+    splices: Vec<Splice>,
+}
+
+/// A checked change to one piece.
+#[derive(Debug)]
+pub struct Edit {
+    splices: Vec<Splice>,
+    /// An anchor changes or goes, so that aliases in other pieces no longer hold.
+    pub disturbs_anchors: bool,
+}
+
+impl<'a> Piece<'a> {
+    pub(super) fn new(text: Cow<'a, str>, form: Form, line: Option<u32>) -> Self {
+        let text = if form == Form::Json { text } else { terminated(text) };
+        Self { text, as_written: None, form, line, column: 0, shares_lines: false, splices: Vec::new() }
+    }
+
+    /// New text, which has no place in any file.
+    pub fn generated(value: &Value) -> Self {
+        let mut text = to_document(value);
+        text.shrink_to_fit();
+        Self::new(text.into(), Form::Document, None)
+    }
+
+    pub(super) fn into_owned(self) -> Piece<'static> {
+        let Self { text, form, line, column, shares_lines, splices, .. } = self;
+        Piece { text: text.into_owned().into(), as_written: None, form, line, column, shares_lines, splices }
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        if self.splices.is_empty() { Cow::Borrowed(&self.text) } else { spliced(&self.text, &self.splices).into() }
+    }
+
+    pub fn first_line(&self) -> Option<u32> {
+        self.line
+    }
+
+    pub fn shares_lines(&self) -> bool {
+        self.shares_lines
+    }
+
+    /// The column of the dash, for an entry of a block sequence.
+    pub fn dash_column(&self) -> Option<usize> {
+        if let Form::Entry(column) = self.form { Some(column) } else { None }
+    }
+
+    pub fn parse(&self) -> Result<Tree<'_>, Error> {
+        self.parse_text(self.text(), Extent::Whole)
+    }
+
+    /// Parses no further than it takes to see these top-level keys.
+    pub fn peek(&self, keys: &[&str]) -> Result<Tree<'_>, Error> {
+        let depth = usize::from(matches!(self.form, Form::Entry(_) | Form::Field));
+        self.parse_text(self.text(), Extent::Until { depth, keys })
+    }
+
+    fn parse_text<'t>(&self, text: Cow<'t, str>, extent: Extent<'_>) -> Result<Tree<'t>, Error> {
+        let line = self.line.unwrap_or(1);
+        let mut tree = Tree::parse_with(text, extent).map_err(|error| error.starting_at(line))?;
+        let children = tree.node(0).children().count();
+        tree.root = match (self.form, tree.nodes[0].kind, children) {
+            (Form::Document | Form::Json, ..) => 0,
+            (Form::Entry(_), Kind::Sequence { .. }, 1) => 1,
+            (Form::Field, Kind::Mapping { .. }, 2) => 2,
+            _ => return Err(Error::new(line, "this entry runs into the next; check its indentation")),
+        };
+        Ok(tree)
+    }
+
+    /// Where `node`, of this piece's tree, stands in the file.
+    pub fn locate(&self, node: Node<'_>) -> Option<Position> {
+        let mut position = node.position();
+        if position.line == 1 {
+            position.column += self.column;
+        }
+        let mut shift = 0;
+        for Splice { range, text } in &self.splices {
+            let start = range.start.saturating_add_signed(shift);
+            if node.start() < start + text.len() {
+                (node.start() < start).then_some(())?;
+                break;
+            }
+            shift += text.len() as isize - range.len() as isize;
+            position.line += count_lines(self.text[range.clone()].as_bytes());
+            position.line = position.line.saturating_sub(count_lines(text.as_bytes()));
+        }
+        Some(Position { line: (self.line? + position.line).saturating_sub(1), ..position })
+    }
+
+    /// Works out the edit for `patch`, then parses the edited text and compares it with the intended data.
+    /// `tree` is this piece, parsed.
+    pub fn edit(&self, tree: &Tree<'_>, patch: Patch) -> Option<Edit> {
+        let patch = match self.form {
+            Form::Document | Form::Json => patch,
+            Form::Entry(_) => Patch::Items { changed: BTreeMap::from([(0, patch)]), appended: Vec::new() },
+            Form::Field => Patch::at(&[tree.node(1).text()?], patch),
+        };
+        // A `|` block would swallow a deeply indented comment that follows it; quotes do not.
+        [true, false].into_iter().find_map(|literals| {
+            let (splices, disturbs_anchors) = Splicer::plan(tree, &patch, literals)?;
+            let edited = Tree::parse(spliced(&tree.text, &splices)).ok()?;
+            patch.leads_to(Some(tree.node(0)), edited.node(0)).then_some(Edit { splices, disturbs_anchors })
+        })
+    }
+
+    pub fn apply(&mut self, edit: Edit) {
+        if !self.splices.is_empty() {
+            self.text = self.text().into_owned().into();
+            self.line = None;
+        }
+        self.as_written = None;
+        self.splices = edit.splices;
+    }
+
+    /// The text with its aliases to other pieces, if it has any. Every other form spells them out.
+    pub fn as_written(&self) -> Option<&str> {
+        self.as_written.as_deref()
+    }
+
+    /// The text as a document of its own.
+    pub fn to_document(&self) -> Result<Cow<'_, str>, Error> {
+        if self.form == Form::Document {
+            return Ok(self.text());
+        }
+        let tree = self.parse()?;
+        let moved = self.dash_column().map(|dash| outdented(&tree.text, dash));
+        let moved = moved.filter(|text| Tree::parse(text).is_ok_and(|moved| moved.root().same_data(tree.root())));
+        Ok(moved.unwrap_or_else(|| to_document(&tree.root().to_value())).into())
+    }
+
+    /// The text as the entry of a block sequence whose dashes are at `column`. New text ends its lines in `newline`.
+    pub fn to_entry(&self, column: usize, newline: &str) -> Result<Cow<'_, str>, Error> {
+        if self.form == Form::Entry(column) {
+            return Ok(self.text());
+        }
+        let moved = indented(&self.to_document()?, column);
+        let holds = |tree: &Tree<'_>| {
+            Tree::parse(&moved).is_ok_and(|list| list.root().items().next().is_some_and(|it| it.same_data(tree.root())))
+        };
+        // What the emitter wrote moves safely; what a person wrote is checked.
+        let text = match self.line.map(|_| self.parse()).transpose()? {
+            Some(tree) if !holds(&tree) => {
+                let mut out = Emitter::new(true);
+                out.item(&tree.root().to_value(), column);
+                out.text
+            }
+            _ => moved,
+        };
+        Ok(if newline_of(&text) == newline { text } else { text.replace("\r\n", "\n").replace('\n', newline) }.into())
+    }
+
+    /// The text as the value of `key` at the top of a block mapping.
+    pub fn to_field(&self, key: &str) -> Result<Cow<'_, str>, Error> {
+        if self.form == Form::Field && self.text.starts_with(key) {
+            return Ok(self.text());
+        }
+        Ok(to_field(key, &self.parse()?.root().to_value()).into())
+    }
+}
+
+/// Ends the text with a line break, without letting a final block scalar gain it.
+fn terminated(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.ends_with('\n') {
+        return text;
+    }
+    let keep_value = Tree::parse(&*text).ok().and_then(|tree| {
+        let last = tree.node(tree.nodes.len() as u32 - 1);
+        let at_end = next_line(&text, last.end()) == text.len();
+        (at_end && matches!(last.raw().kind, Kind::Scalar { block: true, .. })).then(|| {
+            let header = &text[last.start()..];
+            let header = &header[..header.find(|c: char| c.is_ascii_whitespace()).unwrap_or(header.len())];
+            let value = last.text().unwrap_or_default();
+            if value.ends_with('\n') || text[..last.end()].ends_with('\n') {
+                return Splice { range: text.trim_end_matches([' ', '\t']).len()..text.len(), text: String::new() };
+            }
+            Splice { range: last.start()..last.start() + header.len(), text: header.replace(['+', '-'], "") + "-" }
+        })
+    });
+    let mut text = spliced(&text, keep_value.as_slice());
+    if !text.ends_with('\n') {
+        text.push_str(newline_of(&text));
+    }
+    text.into()
+}
+
+fn first_content_line(text: &str) -> Option<usize> {
+    lines(text).find(|(_, line)| !is_trivia(line)).map(|(at, _)| at)
+}
+
+fn outdented(entry: &str, dash: usize) -> String {
+    let mut text = entry.to_owned();
+    if let Some(at) = first_content_line(entry).map(|at| at + dash).filter(|&at| entry.get(at..=at) == Some("-")) {
+        text.replace_range(at..=at, " ");
+    }
+    let margin = first_content_line(&text).map_or(0, |at| indent_of(&text[at..]));
+    lines(&text).map(|(_, line)| &line[indent_of(line).min(margin)..]).collect()
+}
+
+fn indented(document: &str, dash: usize) -> String {
+    let first = first_content_line(document);
+    let margin = " ".repeat(dash);
+    let mut text = String::with_capacity(document.len() * 5 / 4);
+    for (at, line) in lines(document) {
+        if !matches!(line, "\n" | "\r\n") {
+            text.extend([margin.as_str(), if Some(at) == first { "- " } else { "  " }]);
+        }
+        text.push_str(line);
+    }
+    text
+}
