@@ -1,23 +1,29 @@
 //! Where each of the three API shapes keeps its identities.
 
+use serde::Serialize;
+
 use super::read::{maybe_one_of, one_of, required};
 use super::rules::{KMS_MODE, MISSING_FIELD};
 use super::schema::AUTHENTICATION_TYPES;
-use super::{Cluster, Component, Role};
+use super::{COMPONENTS, Cluster, Component, Role};
 use crate::azure::ClientId;
 use crate::azure::key_vault::{ENCODINGS, Vault, VaultSecret};
 use crate::krm::{Field, Parsed, Report};
 
 /// How the components of a cluster sign in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Mode {
     /// ARO HCP: each has a managed identity's credentials, from Key Vault.
+    #[serde(rename = "ManagedIdentities")]
     Managed,
     /// Self-managed: each exchanges a service account token.
+    #[serde(rename = "WorkloadIdentities")]
     Workload,
     /// HyperShift 4.18: each has a service principal's certificate, from Key Vault.
+    #[serde(rename = "Certificates")]
     Certificate,
     /// Each asks the node for a managed identity's token. No cluster says this; a config does.
+    #[serde(rename = "MSI")]
     Msi,
 }
 
@@ -83,6 +89,12 @@ impl<'t> Cluster<'t> {
         }
     }
 
+    /// The mode, taking a cluster that names no identities yet for a self-managed one.
+    pub fn mode_or_workload(&self) -> Parsed<Mode> {
+        let names_none = !self.has_earlier_shape() && self.authentication().entries().all(|(_, value)| !value.exists());
+        if names_none { Ok(Mode::Workload) } else { self.mode() }
+    }
+
     /// The block that describes the identity of `component`. `mode` is the cluster's own.
     pub fn identity(&self, mode: Mode, component: &Component) -> Field<'t> {
         match (component.role, mode) {
@@ -145,6 +157,35 @@ impl<'t> Cluster<'t> {
         }
         let default = (!self.azure.get("credentials").exists()).then_some("utf-8");
         Ok(maybe_one_of(&field, ENCODINGS)?.or(default))
+    }
+
+    /// Whether any identity trusts the cluster's tokens. Those of a managed cluster's data plane do.
+    pub fn is_federated(&self) -> bool {
+        let has_data_plane = !self.has_earlier_shape() || self.managed_identities().get("dataPlane").exists();
+        self.mode().is_ok() && has_data_plane
+    }
+
+    /// Each client ID that the cluster names, with its role.
+    pub fn client_ids(&self) -> Vec<(&'static str, Field<'t>)> {
+        let Ok(mode) = self.mode() else { return Vec::new() };
+        let control_plane =
+            COMPONENTS.iter().map(|component| (component.key, self.identity(mode, component).get("clientID")));
+        let data_plane =
+            COMPONENTS.iter().filter_map(|it| Some((it.guest.as_ref()?.data_plane_key?, self.data_plane_id(it)?)));
+        control_plane.chain(data_plane).filter(|(_, field)| field.exists()).collect()
+    }
+
+    /// Each Key Vault secret that the cluster names: its component, its name and its encoding.
+    pub fn vault_secrets(&self) -> Vec<(&'static Component, Field<'t>, Field<'t>)> {
+        let key = if self.mode().is_ok_and(|mode| mode == Mode::Certificate) {
+            "certificateName"
+        } else {
+            "credentialsSecretName"
+        };
+        let identities = COMPONENTS.iter().map(|component| (component, self.identity(Mode::Managed, component)));
+        let secrets =
+            identities.map(|(component, identity)| (component, identity.get(key), identity.get("objectEncoding")));
+        secrets.filter(|(_, name, _)| name.exists()).collect()
     }
 
     pub fn vault_field(&self) -> Field<'t> {

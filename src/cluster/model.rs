@@ -1,15 +1,17 @@
 //! A typed view of one HostedCluster. A field is parsed when it is asked for, so a partial cluster works for
 //! as long as nothing needs what it lacks.
 
+use std::collections::HashSet;
+
 use super::Component;
 use super::read::{maybe_one_of, one_of, optional, required, resource_id, string};
-use super::rules::{INVALID_FIELD, MISSING_FIELD, NAMESPACE, UNSUPPORTED_CLOUD};
-use super::schema::{CAPABILITIES, TOPOLOGIES};
+use super::rules::{INVALID_FIELD, ISSUER, MISSING_FIELD, MISSPELT_FIELD, NAMESPACE, PLACEHOLDER, UNSUPPORTED_CLOUD};
+use super::schema::{CAPABILITIES, Fault, TOPOLOGIES};
 use crate::azure::cloud_config::Probe;
 use crate::azure::{Cloud, Location, ResourceGroup, ResourceId, SubscriptionId, TenantId};
-use crate::krm::format::{Format, Label, Name, Word};
+use crate::krm::format::{Format, Label, Name, Url, Word};
 use crate::krm::names::closest;
-use crate::krm::{Field, Key, Kind, Object, Parsed, Report};
+use crate::krm::{Field, Key, Kind, Object, Parsed, Report, placeholder};
 use crate::yaml::Type;
 
 pub const HOSTED_CLUSTER: Kind = Kind::new("hypershift.openshift.io/v1beta1", "HostedCluster");
@@ -81,21 +83,26 @@ impl<'t> Cluster<'t> {
     }
 
     /// The issuer, if Azure can reach it.
-    pub fn issuer(&self) -> Result<&'t str, &'static str> {
+    pub fn issuer(&self) -> Parsed<&'t str> {
         let field = self.spec.get("issuerURL");
         let (url, host) =
             (field.text(), field.text().split(['/', ':']).nth(3).unwrap_or_default().to_ascii_lowercase());
-        let is_local = !host.contains('.')
-            || [".svc", ".local", ".localhost", "kubernetes.default"].iter().any(|end| host.ends_with(end));
-        match () {
-            _ if field.is_placeholder() => Ok(url),
+        let is_local = [".svc", ".local", ".localhost", "kubernetes.default"].iter().any(|end| host.ends_with(end));
+        let problem = match () {
+            _ if field.is_placeholder() && Word::parse(url).is_some() => return Ok(url),
             _ if field.is_blank() => {
-                Err("is missing, so it defaults to https://kubernetes.default.svc, which Azure cannot reach")
+                "is missing, so it defaults to https://kubernetes.default.svc, which Azure cannot reach"
             }
-            _ if !url.starts_with("https://") => Err("is not an https URL, and Azure takes no other issuer"),
-            _ if is_local || host.starts_with("127.") => Err("is local to the cluster, so Azure cannot fetch its keys"),
-            _ => Ok(url),
-        }
+            _ if Url::parse(url).is_none() => "is not an https URL, and Azure takes no other issuer",
+            _ if is_local || !host.contains('.') || host.starts_with("127.") => {
+                "is local, so Azure cannot fetch its keys"
+            }
+            _ => return Ok(url),
+        };
+        field.fail(
+            &ISSUER,
+            format!("`issuerURL` {problem}; it is immutable, so set the public URL before the cluster is created"),
+        )
     }
 
     pub fn cloud(&self) -> Parsed<&'static Cloud> {
@@ -192,6 +199,37 @@ impl<'t> Cluster<'t> {
             mode,
             path: path.unwrap_or_default().into(),
             port: given(PROBE_PORT).and_then(|field| report.take(port(field))),
+        }
+    }
+
+    /// Reports each field that put a `${VAR}` into `texts`, which are about to be `sealed` in some way.
+    pub fn report_sealed<'x>(&self, texts: impl IntoIterator<Item = &'x str>, sealed: &str, report: &mut Report) {
+        const READ: [&str; 5] =
+            ["metadata.name", "metadata.annotations", "spec.infraID", "spec.platform.azure", "spec.secretEncryption"];
+        let variables: HashSet<_> = texts.into_iter().flat_map(placeholder::variables).collect();
+        let mut fields: Vec<_> =
+            READ.iter().rev().filter(|_| !variables.is_empty()).map(|path| self.object.at(path)).collect();
+        while let Some(field) = fields.pop() {
+            // An export repeats the whole spec in an annotation of kubectl's.
+            fields.extend(field.entries().filter(|(key, _)| !key.starts_with("kubectl.")).map(|(_, child)| child));
+            if let Some(variable) = placeholder::variables(field.text()).find(|variable| variables.contains(variable)) {
+                let message = format!(
+                    "`{variable}` would be {sealed}, where nothing replaces it; write the value out, or substitute it before the function runs"
+                );
+                report.add(field.finding(&PLACEHOLDER, message));
+            }
+        }
+    }
+
+    /// Reports what would otherwise be taken for an absent field, and so be passed over or given its default.
+    pub fn report_typos(&self, report: &mut Report) {
+        for violation in self.violations() {
+            let rule = match violation.fault {
+                Fault::Misspelt => &MISSPELT_FIELD,
+                Fault::Structure if !violation.field.path().starts_with("spec.services") => &INVALID_FIELD,
+                _ => continue,
+            };
+            report.add(violation.field.finding(rule, violation.message));
         }
     }
 

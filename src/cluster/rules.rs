@@ -178,3 +178,52 @@ spec:
 "#,
     ),
 };
+
+pub static PLACEHOLDER: Rule = Rule {
+    id: "cluster/sealed-placeholder",
+    severity: Severity::Error,
+    summary: "A `${VAR}` would be sealed inside base64 or hashed into a name, where nothing replaces it.",
+    help: "Flux substitutes after the build, and only in plain text. Write the value out, or substitute before the \
+        function runs.",
+    example: None,
+};
+
+pub static ISSUER: Rule = Rule {
+    id: "federation/issuer-unreachable",
+    severity: Severity::Error,
+    summary: "The cluster's token issuer is one that Azure can never trust.",
+    help: "Azure fetches the issuer's keys over https. `issuerURL` defaults to a cluster-local address and is \
+        immutable, so a cluster created without it has to be rebuilt.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform:
+     type: Azure
+     azure: {azureAuthenticationConfig: {azureAuthenticationConfigType: WorkloadIdentities}}
+-  issuerURL: https://kubernetes.default.svc
++  issuerURL: https://oidc.example.com/prod
+"#,
+    ),
+};
+
+pub static AZURE_NAME: Rule = Rule {
+    id: "aso/name",
+    severity: Severity::Error,
+    summary: "Azure would refuse the name of an identity or a federated credential.",
+    help: "Such names hold only letters, digits, hyphens and underscores. The name in Azure defaults to the object's, \
+        where Kubernetes also allows dots, and the CRD does not check an identity's.",
+    example: Example::of(
+        r#"
+ apiVersion: managedidentity.azure.com/v1api20230131
+ kind: UserAssignedIdentity
+ metadata: {name: app.prod, namespace: azure}
+ spec:
++  azureName: app-prod
+   location: eastus2
+   owner: {name: identities}
+"#,
+    ),
+};

@@ -194,6 +194,11 @@ impl Report {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }
 
+    pub fn deny_warnings(&mut self) {
+        let warnings = self.findings.iter_mut().filter(|finding| finding.severity == Severity::Warning);
+        warnings.for_each(|finding| finding.severity = Severity::Error);
+    }
+
     /// Keeps the first of findings that say the same thing of the same place.
     pub fn drop_repeats(&mut self) {
         let mut seen = HashSet::new();

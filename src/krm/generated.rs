@@ -14,6 +14,9 @@ pub const NEVER_PRUNE: [(&str, &str); 3] = [
     ("cli-utils.sigs.k8s.io/on-remove", "keep"),
 ];
 
+/// Argo CD applies lower waves first.
+pub const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
+
 #[derive(Clone)]
 pub struct Generated {
     pub key: Key,

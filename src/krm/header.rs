@@ -163,11 +163,6 @@ impl Header {
     pub(super) fn ignores(&self, rule: &str) -> bool {
         self.ignore.as_deref().is_some_and(|ids| ids.split(',').any(|id| id.trim() == rule))
     }
-
-    /// Whether this is a file for kustomize or kpt, and no manifest.
-    pub fn is_build_file(&self) -> bool {
-        matches!(self.key.group.as_str(), "kustomize.config.k8s.io" | "kpt.dev") && self.key.kind != "ResourceGroup"
-    }
 }
 
 /// Whether a host adds this annotation for its own books.

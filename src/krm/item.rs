@@ -46,6 +46,18 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// Whether this is a kustomization, which needs no kind.
+    pub fn is_kustomization(&self) -> bool {
+        let name = self.file().and_then(|file| file.rsplit(['/', '\\']).next()).unwrap_or_default();
+        let is_named_so = matches!(name, "kustomization.yaml" | "kustomization.yml" | "Kustomization");
+        self.key().group == "kustomize.config.k8s.io" || is_named_so && self.key().group.is_empty()
+    }
+
+    /// Whether this is a file for kustomize or kpt, and no manifest.
+    pub fn is_build_file(&self) -> bool {
+        self.is_kustomization() || self.key().group == "kpt.dev" && self.key().kind == "Kptfile"
+    }
+
     pub(super) fn first_line(&self) -> Option<u32> {
         self.piece.first_line()
     }

@@ -24,7 +24,7 @@ pub mod write;
 
 pub use field::Field;
 pub use finding::{Example, Finding, Parsed, Report, Rule, Severity, Subject};
-pub use generated::{Generated, NEVER_PRUNE};
+pub use generated::{Generated, NEVER_PRUNE, SYNC_WAVE};
 pub use header::{GROUP, Header, Key, Kind, PARTIAL};
 pub use item::{Item, Object};
 pub use merge::OnConflict;

@@ -78,6 +78,10 @@ impl Record {
 }
 
 impl Item<'_> {
+    pub fn is_generated(&self) -> bool {
+        Record::of(self).is_ok_and(|record| record.generated_by.is_some())
+    }
+
     pub fn is_generated_by(&self, owner: &Owner) -> bool {
         Record::of(self).is_ok_and(|record| record.generated_by.as_ref() == Some(owner))
     }

@@ -146,6 +146,15 @@ impl<'a> Package<'a> {
         }
     }
 
+    /// Takes in the findings of several owners, and makes all their changes or none.
+    pub fn apply_unless_failed(&mut self, outcomes: Vec<(Vec<Change<'a>>, Report)>, report: &mut Report) {
+        let (changes, reports): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
+        reports.into_iter().for_each(|own| report.absorb(own));
+        if !report.has_errors() {
+            self.apply(changes.into_iter().flatten(), report);
+        }
+    }
+
     /// Makes changes that were all worked out from the package as it is now.
     pub fn apply(&mut self, changes: impl IntoIterator<Item = Change<'a>>, report: &mut Report) {
         let mut touched = HashSet::new();

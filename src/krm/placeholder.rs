@@ -24,6 +24,12 @@ pub fn is_unfinished(text: &str) -> bool {
     text.match_indices('$').any(is_variable) || encloses("<", ">") || encloses("{{", "}}")
 }
 
+/// Whether `text` is a stand-in such as `00000000-0000-0000-0000-000000000000`: one character, repeated.
+pub fn is_dummy(text: &str) -> bool {
+    let mut characters = text.chars().filter(|&c| c != '-');
+    text.len() >= 8 && characters.next().is_some_and(|first| characters.all(|c| c == first))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

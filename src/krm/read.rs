@@ -59,9 +59,21 @@ impl Source {
 
 impl<'a> Package<'a> {
     pub fn read(sources: &'a [Source], care: Care) -> Result<Self, ReadError> {
+        Self::read_or(sources, care, |_, error| Err(error))
+    }
+
+    /// Leaves out a source that cannot be read, if `tolerate` lets it pass.
+    pub fn read_or(
+        sources: &'a [Source],
+        care: Care,
+        mut tolerate: impl FnMut(&Source, ReadError) -> Result<(), ReadError>,
+    ) -> Result<Self, ReadError> {
         let mut items = Vec::new();
         for source in sources {
-            items.extend(source.items(care)?);
+            match source.items(care) {
+                Ok(read) => items.extend(read),
+                Err(error) => tolerate(source, error)?,
+            }
             if items.len() > MAX_PIECES {
                 return Err(ReadError::new(&source.name, yaml::too_many_pieces(1)));
             }

@@ -22,7 +22,7 @@ pub use emit::{to_document, to_field};
 pub use error::Error;
 pub use lines::newline_of;
 pub use patch::Patch;
-pub use piece::{Edit, Piece};
+pub use piece::Piece;
 pub use scalar::{Type, boolean};
 pub use split::{Care, Envelope, MAX_PIECES, documents, too_many_pieces};
 pub use tree::{Excerpt, Node, Position, Tree};

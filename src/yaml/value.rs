@@ -46,10 +46,6 @@ impl Value {
             _ => &[],
         }
     }
-
-    pub fn get(&self, name: &str) -> Option<&Self> {
-        self.entries().iter().find(|(key, _)| key == name).map(|(_, value)| value)
-    }
 }
 
 impl From<&str> for Value {

@@ -45,8 +45,8 @@ fn a_last_block_scalar_gains_no_newline() {
 #[test]
 fn own_keys_win_over_merged_ones_and_earlier_merges_over_later() {
     let read = value("a: &a {k: 1, x: a}\nb: &b {x: b, z: b}\nc: {k: 2, <<: [*a, *b]}\nd: {'<<': *a}");
-    assert_eq!(read.get("c"), Some(&value("{k: 2, x: a, z: b}")));
-    assert_eq!(read.get("d").unwrap().entries()[0].0, "<<");
+    assert_eq!(read.entries()[2].1, value("{k: 2, x: a, z: b}"));
+    assert_eq!(read.entries()[3].1.entries()[0].0, "<<");
 }
 
 #[test]

@@ -1,0 +1,190 @@
+//! `bootstrap`: puts the kubelet's bootstrap kubeconfig, and never an admin one, into a Secret.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::config::{self, Config};
+use super::kubeconfig::{Verdict, judge_token, judge_users};
+use crate::krm::format::{Label, Name, Url, Word};
+use crate::krm::rules::UNREADABLE_SECRET;
+use crate::krm::secret::{self, SecretData};
+use crate::krm::{
+    Generated, Kind, Object, OnConflict, Owner, Package, Parsed, Reconciler, Report, Rule, Severity, placeholder,
+};
+use crate::yaml::{self, Patch, Value};
+
+pub const TARGET_NAME: &str = "kubeconfig-kubelet-secret";
+const TARGET_NAMESPACE: &str = "openshift-machine-api";
+const KEY: &str = "kubeconfig";
+
+pub static CREDENTIAL: Rule = Rule {
+    id: "bootstrap/credential",
+    severity: Severity::Error,
+    summary: "The source holds a credential that is not the node bootstrapper's.",
+    help: "Whatever goes into this Secret ends up on every node. Each user is judged by its certificate's subject or its \
+        token's claims. An admin is always refused, and so is a credential whose subject cannot be read. Any other \
+        subject has to be named in `allowedSubjects`.",
+    example: None,
+};
+
+/// Generates the Secret from which a machine controller takes the kubelet's bootstrap kubeconfig.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Spec {
+    /// A Secret in the input, with either `kubeconfig`, or `token` and `ca.crt`. Required.
+    source: Option<Source>,
+    /// The API server's URL. Required with a token; replaces the server of a kubeconfig.
+    server: Option<Url>,
+    /// The Secret to generate.
+    target: Target,
+    /// Subjects to accept besides the node bootstrapper. An admin is never accepted.
+    allowed_subjects: Vec<Word>,
+    /// What to do about a target Secret of yours that differs. Default: `Fail`.
+    on_conflict: OnConflict,
+}
+
+impl config::Spec for Spec {
+    const KIND: &'static str = "BootstrapKubeconfigConfig";
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Source {
+    /// The Secret's name.
+    name: Name,
+    /// The Secret's namespace, if it has one.
+    namespace: Option<Label>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Target {
+    /// Default: `kubeconfig-kubelet-secret`.
+    name: Option<Name>,
+    /// Default: `openshift-machine-api`.
+    namespace: Option<Label>,
+}
+
+impl Spec {
+    pub fn target(&self) -> (&str, &str) {
+        (
+            self.target.namespace.as_deref().unwrap_or(TARGET_NAMESPACE),
+            self.target.name.as_deref().unwrap_or(TARGET_NAME),
+        )
+    }
+}
+
+pub fn run(package: &mut Package<'_>, configs: &[Config<'_, Spec>], report: &mut Report) {
+    let mut targets = HashSet::new();
+    let mut outcomes = Vec::new();
+    for config in configs {
+        let mut own = Report::default();
+        let owner = Owner::new("bootstrap", "kubeconfig", "", config.name());
+        let mut reconciler = Reconciler::new(package, owner, config.spec.on_conflict, config.item.as_ref());
+        let (namespace, name) = config.spec.target();
+        if !targets.insert((namespace, name)) {
+            own.add(config.finding(
+                "target",
+                &config::rules::OVERLAP,
+                "another config has the same target; change one",
+            ));
+        } else if let Some(kubeconfig) = own.take(kubeconfig(package, config)) {
+            reconciler
+                .generate(Generated::secret(namespace, name, &SecretData::default().with(KEY, kubeconfig)), &mut own);
+        }
+        outcomes.push((reconciler.finish(&mut own), own));
+    }
+    package.apply_unless_failed(outcomes, report);
+}
+
+fn kubeconfig(package: &Package<'_>, config: &Config<'_, Spec>) -> Parsed<String> {
+    let source = config.needed(
+        &config.spec.source,
+        "source",
+        "name the Secret that holds the node bootstrapper's token or kubeconfig",
+    )?;
+    if config.spec.server.as_deref().is_some_and(placeholder::is_unfinished) {
+        return Err(config
+            .finding(
+                "server",
+                &config::rules::INVALID,
+                "this placeholder would be sealed inside base64; write the URL out",
+            )
+            .into());
+    }
+    let key = Kind::SECRET.key(source.namespace.as_deref().unwrap_or_default(), &source.name);
+    let absent = || {
+        config.finding("source.name", &UNREADABLE_SECRET, format!("{key} is not in the input; add it, as local config"))
+    };
+    let secret = package.item(package.find(&key)?.ok_or_else(absent)?).open();
+    if secret::field(&secret, KEY).exists() { from_kubeconfig(&secret, config) } else { from_token(&secret, config) }
+}
+
+fn from_token(secret: &Object<'_>, config: &Config<'_, Spec>) -> Parsed<String> {
+    let (token, ca) = (secret::value(secret, "token")?, secret::value(secret, "ca.crt")?);
+    admit(&[judge_token(token.reveal())], secret, "token", &config.spec)?;
+    if !ca.reveal().contains("-----BEGIN CERTIFICATE-----") {
+        return secret::field(secret, "ca.crt")
+            .fail(&UNREADABLE_SECRET, "this is no PEM certificate; give the API server's CA");
+    }
+    let server = config.needed(
+        &config.spec.server,
+        "server",
+        "a token does not say where the API server is, so give its URL",
+    )?;
+    let kubeconfig = json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": "local", "cluster": {"server": server, "certificate-authority-data": ca.to_base64().as_str()}}],
+        "users": [{"name": "kubelet", "user": {"token": token.reveal().trim()}}],
+        "contexts": [{"name": "kubelet", "context": {"cluster": "local", "user": "kubelet"}}],
+        "current-context": "kubelet",
+    });
+    Ok(yaml::to_document(&kubeconfig.into()))
+}
+
+fn from_kubeconfig(secret: &Object<'_>, config: &Config<'_, Spec>) -> Parsed<String> {
+    let text = secret::value(secret, KEY)?;
+    let unreadable = || {
+        secret::field(secret, KEY).finding(&UNREADABLE_SECRET, "this is not one kubeconfig with a cluster; correct it")
+    };
+    let mut documents = yaml::documents(text.reveal());
+    let mut piece = documents.next().filter(|_| documents.next().is_none()).ok_or_else(unreadable)?;
+    let tree =
+        piece.parse().ok().filter(|tree| tree.root().items_at("clusters").next().is_some()).ok_or_else(unreadable)?;
+    admit(&judge_users(tree.root()), secret, KEY, &config.spec)?;
+    let Some(server) = config.spec.server.as_deref() else { return Ok(text.reveal().into()) };
+    let set_server = Patch::at(&["cluster", "server"], Patch::Set(Value::from(server)));
+    let changed = (0..tree.root().items_at("clusters").count()).map(|index| (index, set_server.clone())).collect();
+    let edit = piece
+        .edit(&tree, Patch::at(&["clusters"], Patch::Items { changed, appended: Vec::new() }))
+        .ok_or_else(unreadable)?;
+    piece.apply(edit);
+    Ok(piece.text().into_owned())
+}
+
+fn admit(verdicts: &[Verdict], secret: &Object<'_>, key: &'static str, spec: &Spec) -> Parsed<()> {
+    let refusal = |verdict: &Verdict| match verdict {
+        Verdict::Bootstrapper => None,
+        Verdict::Other(subject) if spec.allowed_subjects.iter().any(|allowed| **allowed == **subject) => None,
+        Verdict::Other(subject) => Some(format!(
+            "signs in as `{subject:.200}`, which is not just the node bootstrapper; if that is meant, add it to `allowedSubjects`"
+        )),
+        Verdict::Unknown(what) => Some(format!(
+            "holds {what}, whose rights cannot be judged; use the node bootstrapper's token or certificate"
+        )),
+        Verdict::Admin => Some(
+            "holds an admin credential, which would give every node the whole cluster; use the node bootstrapper's"
+                .into(),
+        ),
+    };
+    let gravest =
+        verdicts.iter().find(|verdict| **verdict == Verdict::Admin).into_iter().chain(verdicts).find_map(refusal);
+    match gravest.or_else(|| verdicts.is_empty().then(|| "holds no credential; add the node bootstrapper's".into())) {
+        Some(refusal) => secret::field(secret, key).fail(&CREDENTIAL, format!("`{key}` {refusal}")),
+        None => Ok(()),
+    }
+}

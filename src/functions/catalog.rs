@@ -1,0 +1,18 @@
+//! Every rule that a finding can name.
+
+use super::{bootstrap, check, config, iam, wire};
+use crate::cluster;
+use crate::krm::{self, Rule};
+
+/// The rules of `check`, and then those that only the other functions report, each in the order of their IDs.
+pub fn groups() -> [Vec<&'static Rule>; 2] {
+    let shared = [&bootstrap::CREDENTIAL, &cluster::rules::PLACEHOLDER];
+    let others = [config::rules::ALL, krm::rules::ALL, iam::rules::ALL, wire::rules::ALL, &shared].concat();
+    let mut groups = [check::rules().collect(), others];
+    groups.iter_mut().for_each(|rules| rules.sort_by_key(|rule| rule.id));
+    groups
+}
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    groups().into_iter().flatten()
+}

@@ -1,0 +1,42 @@
+//! Which clusters a config is for.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::cluster::{Cluster, HOSTED_CLUSTER};
+use crate::krm::{Header, ItemId, Package, Report, parallel};
+
+/// Which clusters this is for. Every key that is given must match; with none, all do.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct ClusterSelector {
+    /// The cluster's `metadata.name`.
+    pub name: Option<String>,
+    /// The cluster's `metadata.namespace`.
+    pub namespace: Option<String>,
+    /// Labels that the cluster must have.
+    pub match_labels: BTreeMap<String, String>,
+}
+
+impl ClusterSelector {
+    /// kustomize renames items and leaves the config alone, so a name that the cluster had before counts too.
+    pub fn matches(&self, header: &Header) -> bool {
+        let now = (&header.key.namespace, &header.key.name);
+        let mut identities = header.former.iter().map(|(namespace, name)| (namespace, name)).chain([now]);
+        let fits = |wanted: &Option<String>, found: &String| wanted.as_ref().is_none_or(|wanted| wanted == found);
+        identities.any(|(namespace, name)| fits(&self.namespace, namespace) && fits(&self.name, name))
+            && self.match_labels.iter().all(|(label, value)| header.label(label) == Some(value))
+    }
+
+    /// The HostedClusters on Azure that match. One that stands twice is reported, and taken once.
+    pub fn azure_clusters(&self, package: &Package<'_>, report: &mut Report) -> Vec<ItemId> {
+        let matching: Vec<_> =
+            package.of_kind(HOSTED_CLUSTER).filter(|&id| self.matches(&package.item(id).header)).collect();
+        let on_azure = parallel::map(&matching, 32, |&id| Cluster::on_azure(&package.item(id).open()).map(|_| id));
+        let is_alone =
+            |&id: &ItemId| report.take(package.find(package.item(id).key())).is_some_and(|found| found == Some(id));
+        on_azure.into_iter().flatten().filter(is_alone).collect()
+    }
+}

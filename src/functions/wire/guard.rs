@@ -1,0 +1,199 @@
+//! Never strand encrypted data. This outranks parity, pruning and `onConflict`.
+//!
+//! A key is in use if the cluster names it, or if an encryption config or a sidecar that is about to be replaced or
+//! pruned serves it. Each such key must be in the new config, or in `kms.retiredKeys`.
+
+use super::Spec;
+use super::context::Context;
+use super::kms::{CONFIG_FLAG, Keys, SLOTS};
+use super::rules::ENCRYPTION;
+use super::spec::RetiredKey;
+use crate::azure::key_vault::KmsKey;
+use crate::cluster::encryption::{self, Provider};
+use crate::cluster::rules::STRANDED_KEY;
+use crate::cluster::{Kms, read_key};
+use crate::functions::config::{Config, rules::INVALID};
+use crate::krm::format::Word;
+use crate::krm::{Field, Item, Kind, Object, Package, Report, Severity, placeholder, pod, secret};
+
+impl RetiredKey {
+    fn key(&self) -> Option<KmsKey> {
+        let part = |word: &Option<Word>| word.as_deref().map(String::from);
+        Some(KmsKey {
+            key_vault_name: part(&self.key_vault_name)?,
+            key_name: part(&self.key_name)?,
+            key_version: part(&self.key_version)?,
+        })
+    }
+
+    /// `kind` is the provider's type, and `name` its name or that of its local key.
+    fn names(&self, kind: &str, name: &str) -> bool {
+        let is_key = |key: KmsKey| kind == "kms" && [false, true].into_iter().any(|hsm| key.provider_name(hsm) == name);
+        let is_provider = |given: &str| given == name || kind != "kms" && given.eq_ignore_ascii_case(kind);
+        self.key().is_some_and(is_key) || self.provider.as_deref().is_some_and(is_provider)
+    }
+}
+
+pub fn is_retired<'s>(specs: impl IntoIterator<Item = &'s Spec>, kind: &str, name: &str) -> bool {
+    specs.into_iter().flat_map(Spec::retired_keys).any(|retired| retired.names(kind, name))
+}
+
+pub(super) fn check_retired_keys(config: &Config<'_, Spec>, report: &mut Report) {
+    let is_template = |word: &Option<Word>| word.as_deref().is_some_and(placeholder::is_unfinished);
+    let unknowable = "a placeholder cannot name a key, since keys are compared now; write the value out";
+    for (index, retired) in config.spec.retired_keys().iter().enumerate() {
+        let parts = [&retired.key_vault_name, &retired.key_name, &retired.key_version];
+        let message = match (parts.iter().filter(|part| part.is_some()).count(), &retired.provider) {
+            _ if parts.into_iter().chain([&retired.provider]).any(is_template) => unknowable,
+            (3, None) | (0, Some(_)) => continue,
+            _ => "give either `keyVaultName`, `keyName` and `keyVersion`, or `provider` alone",
+        };
+        report.add(config.finding(&format!("kms.retiredKeys.{index}"), &INVALID, message));
+    }
+    if config.spec.kms.as_ref().is_some_and(|kms| is_template(&kms.promoted_key_version)) {
+        report.add(config.finding("kms.promotedKeyVersion", &INVALID, unknowable));
+    }
+}
+
+pub(super) struct Guard {
+    /// The providers of the new encryption config; none if there will be none.
+    pub providers: Vec<Provider>,
+    has_seen_config: bool,
+}
+
+impl Guard {
+    /// Judges the cluster's keys and the config in the input. `keys` is `None` when no config is to be generated.
+    pub fn new(cx: &mut Context<'_>, earlier: &Package<'_>, keys: Option<(&Keys, &Kms<'_>)>) -> Self {
+        let key = Kind::SECRET.key(&cx.namespace, encryption::SECRET);
+        let in_input = cx.report.need(cx.package.find(&key)).map(|id| cx.package.item(id));
+        let at_stake = in_input.filter(|item| keys.is_some() || item.is_generated_by(&cx.owner)).map(Item::open);
+        let before = at_stake.as_ref().map(|secret| cx.report.need(encryption::providers(secret)));
+        let last_written = || encryption::providers(&earlier.item(earlier.all(&key).next()?).open()).ok();
+        let known = before.clone().or_else(last_written);
+        // Data that one version of the KMS API wrote cannot be read through the other.
+        let api_version = known.iter().flatten().find(|it| it.kind == "kms").map_or("v2", |it| &it.api_version);
+        let providers = keys.map(|(keys, _)| keys.providers(api_version)).unwrap_or_default();
+        let guard = Self { providers, has_seen_config: known.is_some() };
+        if let Some((secret, before)) = at_stake.as_ref().zip(before) {
+            report_lost(secret, &before, &guard.providers, &[cx.spec()], cx.report);
+        }
+        if let Some((keys, kms)) = keys {
+            guard.check_cluster(cx, keys, kms);
+        }
+        guard
+    }
+
+    fn would_strand(&self, cx: &Context<'_>, key: &KmsKey, managed_hsm: bool) -> bool {
+        let name = key.provider_name(managed_hsm);
+        self.providers.iter().all(|provider| provider.name != name) && !is_retired([cx.spec()], "kms", &name)
+    }
+
+    fn check_cluster(&self, cx: &mut Context<'_>, keys: &Keys, kms: &Kms<'_>) {
+        for field in kms.keys() {
+            if let Some(key) = read_key(&field, cx.report).filter(|key| self.would_strand(cx, key, keys.managed_hsm)) {
+                let remedy = "with a status, only its `activeKey` and `targetKey` are served, or the spec's `activeKey` if it has no target: \
+                    complete the status or remove it";
+                cx.report
+                    .add(field.finding(&STRANDED_KEY, stranded(&format!("the key {key}"), remedy, &retire_key(&key))));
+            }
+        }
+        let in_status = ["activeKey", "targetKey"].map(|key| kms.status.get(key).get("provider"));
+        let of_other_providers =
+            in_status.into_iter().filter(|it| it.exists() && it.text() != "Azure").map(|it| (it.text(), it));
+        let aescbc =
+            Some(("aescbc", cx.cluster.spec.at("secretEncryption.aescbc"))).filter(|(_, field)| field.exists());
+        for (kind, field) in of_other_providers.chain(aescbc) {
+            if !is_retired([cx.spec()], kind, "") {
+                let entry = format!("{{provider: {:.60}}}", kind.to_ascii_lowercase());
+                cx.report.add(field.finding(
+                    &STRANDED_KEY,
+                    stranded(&format!("the {kind:.60} key"), "only Azure keys can be served", &entry),
+                ));
+            }
+        }
+    }
+
+    /// Judges the sidecars of a pod that is about to be wired, or to lose its wiring.
+    pub fn check_pod(&self, cx: &mut Context<'_>, spec: &Field<'_>) {
+        let sidecars: Vec<_> = encryption::sidecars(spec).collect();
+        for sidecar in &sidecars {
+            if self.would_strand(cx, &sidecar.key, sidecar.managed_hsm) {
+                let message = stranded(
+                    &format!("the key {}, which this sidecar serves", sidecar.key),
+                    KEEP,
+                    &retire_key(&sidecar.key),
+                );
+                cx.report.add(sidecar.container.finding(&STRANDED_KEY, message));
+            }
+        }
+        let flag = pod::containers(spec).find_map(|container| pod::flag_value(&container, CONFIG_FLAG));
+        if let Some((flag, _)) = flag.filter(|_| sidecars.is_empty() && !self.has_seen_config) {
+            let message = "kube-apiserver already reads an encryption config that is not in the input, so its keys cannot be checked; \
+                add that Secret to the input";
+            cx.report.add(flag.finding(&ENCRYPTION, message).with_severity(Severity::Warning));
+        }
+    }
+}
+
+/// Whether the last run put a KMS sidecar into `item`.
+pub(super) fn has_our_sidecar(cx: &Context<'_>, item: &Item<'_>) -> bool {
+    SLOTS.iter().any(|slot| item.has_addition(&cx.owner, &["spec", "template", "spec", "containers", slot.container]))
+}
+
+/// Holds the output to each encryption config of the earlier output, which is about to be replaced.
+pub fn guard_earlier_output(
+    package: &Package<'_>,
+    configs: &[Config<'_, Spec>],
+    earlier: &Package<'_>,
+    report: &mut Report,
+) {
+    let specs: Vec<_> = configs.iter().map(|config| &config.spec).collect();
+    for item in
+        earlier.of_kind(Kind::SECRET).map(|id| earlier.item(id)).filter(|item| item.key().name == encryption::SECRET)
+    {
+        let secret = item.open();
+        let successor =
+            package.all(item.key()).map(|id| package.item(id)).find(|item| !item.header.local_config).map(Item::open);
+        let before = encryption::providers(&secret);
+        let after = successor.as_ref().and_then(|successor| encryption::providers(successor).ok()).unwrap_or_default();
+        // A config without KMS, before and after, is the user's own business.
+        if !before.iter().flatten().chain(&after).any(|provider| provider.kind == "kms") && !item.is_generated() {
+            continue;
+        }
+        let before = report.need(before);
+        report_lost(&secret, &before, &after, &specs, report);
+    }
+}
+
+const KEEP: &str = "keep it as `backupKey`, and kube-apiserver in the input";
+
+fn report_lost(secret: &Object<'_>, before: &[Provider], after: &[Provider], specs: &[&Spec], report: &mut Report) {
+    let is_lost = |old: &&Provider| {
+        !after.iter().any(|new| new.reads_for(old)) && !is_retired(specs.iter().copied(), &old.kind, &old.name)
+    };
+    for Provider { kind, name, resources, .. } in before.iter().filter(is_lost) {
+        let (what, remedy, entry) = match kind.as_str() {
+            "kms" if after.iter().any(|new| new.name == *name) => (
+                format!("the provider {name:.60} for {:.200}", resources.join(", ")),
+                "the generated config covers HyperShift's resources only",
+                name,
+            ),
+            "kms" => (format!("the provider {name:.60}"), KEEP, name),
+            _ => (format!("the {kind:.60} key"), "only Azure keys can be served", kind),
+        };
+        let message =
+            stranded(&format!("{what}, which this Secret has"), remedy, &format!("{{provider: {entry:.60}}}"));
+        report.add(secret::field(secret, encryption::KEY).finding(&STRANDED_KEY, message));
+    }
+}
+
+fn retire_key(key: &KmsKey) -> String {
+    format!("{{keyVaultName: {}, keyName: {}, keyVersion: \"{}\"}}", key.key_vault_name, key.key_name, key.key_version)
+}
+
+fn stranded(what: &str, remedy: &str, entry: &str) -> String {
+    format!(
+        "the new encryption config would lack {what}, and data under it could never be read again; {remedy}; \
+         or, once no data is left under it, add `{entry}` to `kms.retiredKeys`"
+    )
+}

@@ -1,0 +1,130 @@
+//! Finds the Deployments of a cluster, from the headers alone.
+
+use std::collections::HashMap;
+
+use super::context::Context;
+use super::rules::{ABSENT, MOVED};
+use super::spec::Workload;
+use super::{Job, Target};
+use crate::cluster::{self, Cluster, Component, default_namespace};
+use crate::krm::{Finding, ItemId, Kind, Package, Report, Severity, parallel, pod};
+
+/// A Deployment that is to get a component's identity.
+pub(super) struct Placement<'s> {
+    pub name: &'s str,
+    /// The entry of `workloads` that asks for it.
+    pub workload: Option<&'s Workload>,
+    pub found: Option<ItemId>,
+}
+
+pub(super) struct Locator {
+    /// The cluster that each control-plane namespace belongs to.
+    clusters: HashMap<String, ItemId>,
+    /// The Deployments that kustomize has changed, under each namespace and name that they have had.
+    changed: HashMap<(String, String), Vec<ItemId>>,
+}
+
+impl Locator {
+    pub fn new(package: &Package<'_>, jobs: &[Job<'_>], report: &mut Report) -> Self {
+        let jobs: Vec<_> = jobs.iter().filter(|job| job.config.spec.target == Target::Management).collect();
+        let namespace_of =
+            |job: &&Job<'_>| job.config.spec.namespace_of(&Cluster::any(&package.item(job.id).open())).ok();
+        let mut clusters = HashMap::new();
+        for (job, namespace) in jobs.iter().zip(parallel::map(&jobs, 32, namespace_of)) {
+            let Some(namespace) = namespace else { continue };
+            if let Some(other) = clusters.insert(namespace.to_string(), job.id) {
+                let message = format!(
+                    "{} has the same control-plane namespace, `{namespace}`; rename one of them",
+                    package.item(other).key()
+                );
+                report
+                    .add(package.item(job.id).open().at("metadata.name").finding(&cluster::rules::NAMESPACE, message));
+            }
+        }
+        let mut changed: HashMap<_, Vec<_>> = HashMap::new();
+        for id in package.of_kind(Kind::DEPLOYMENT) {
+            let header = &package.item(id).header;
+            for (namespace, name) in &header.former {
+                for namespace in [namespace, &header.key.namespace] {
+                    changed.entry((namespace.clone(), name.clone())).or_default().push(id);
+                }
+            }
+        }
+        Self { clusters, changed }
+    }
+
+    /// HyperShift's Deployment for `component`, and those that `workloads` gives its role. With any of the latter,
+    /// the former is wired if it is there and not missed if it is not.
+    pub fn placements<'s>(&self, cx: &mut Context<'s>, component: &'static Component) -> Vec<Placement<'s>> {
+        let workloads = cx.spec().workloads.iter().filter(|workload| workload.role == component.role);
+        let mut placements: Vec<_> =
+            workloads.map(|it| Placement { name: &it.name, workload: Some(it), found: find(cx, &it.name) }).collect();
+        let found = find(cx, component.deployment);
+        if placements.is_empty()
+            || found.is_some() && placements.iter().all(|placement| placement.name != component.deployment)
+        {
+            placements.insert(0, Placement { name: component.deployment, workload: None, found });
+        }
+        placements
+    }
+
+    /// Reports a Deployment that is absent only because it is somewhere else in the input.
+    pub fn report_out_of_reach(&self, cx: &mut Context<'_>, name: &str) {
+        let (package, cluster) = (cx.package, &cx.cluster.object.item.header);
+        let former: Vec<_> =
+            cluster.former.iter().map(|(namespace, name)| default_namespace(namespace, name)).collect();
+        // kustomize records a missing namespace as `default`.
+        let namespaces = former
+            .iter()
+            .map(String::as_str)
+            .chain([&*cx.namespace, &cluster.key.namespace])
+            .chain(cx.is_alone.then_some("default"));
+        let changed =
+            namespaces.filter_map(|namespace| self.changed.get(&(namespace.into(), name.into()))).flatten().copied();
+        let left_behind = former.iter().flat_map(|namespace| package.all(&Kind::DEPLOYMENT.key(namespace, name)));
+        let is_anothers = |namespace: &String| *namespace != cx.namespace && self.clusters.contains_key(namespace);
+        let mut moved = changed.chain(left_behind).map(|id| package.item(id));
+        if let Some(item) = moved.find(|item| !is_anothers(&item.key().namespace) && !item.header.partial) {
+            let message = format!(
+                "a kustomization's `namespace:` or `namePrefix:` has moved this Deployment or its cluster, and {} looks for `{}/{name}`; \
+                 move that setting to a parent overlay, or give the new names as `controlPlaneNamespace` and `workloads`",
+                cluster.key, cx.namespace
+            );
+            cx.report.add(item.open().at("metadata.name").finding(&MOVED, message));
+        } else if let Some(id) = package.all(&Kind::DEPLOYMENT.key("", name)).next().filter(|_| !cx.is_alone) {
+            let message = "this Deployment has no namespace, and several clusters are selected, so it is not wired; give it its namespace";
+            cx.report.add(Finding::new(&ABSENT, message).about(package.item(id)).with_severity(Severity::Warning));
+        }
+    }
+}
+
+/// A partial is output, not a Deployment to wire.
+fn find(cx: &mut Context<'_>, name: &str) -> Option<ItemId> {
+    let package = cx.package;
+    let is_whole = |&id: &ItemId| !(package.item(id).header.partial && pod::is_partial(&package.item(id).open()));
+    let in_namespace =
+        |namespace| package.all(&Kind::DEPLOYMENT.key(namespace, name)).filter(is_whole).collect::<Vec<_>>();
+    let mut found = in_namespace(&cx.namespace);
+    if found.is_empty() && cx.is_alone {
+        found = in_namespace("");
+    }
+    if let [first, second, ..] = found[..] {
+        cx.report.add(package.duplicate(first, second));
+    }
+    found.first().copied()
+}
+
+/// A cluster that is only local config keeps its real name elsewhere, so names derived from a new one are wrong.
+pub(super) fn warn_of_renamed_cluster(cx: &mut Context<'_>) {
+    let header = &cx.cluster.object.item.header;
+    let Some((namespace, name)) = header.former.first().filter(|_| header.local_config) else { return };
+    let is_moved =
+        *namespace != header.key.namespace && namespace != "default" && cx.spec().control_plane_namespace.is_none();
+    if is_moved || *name != header.key.name {
+        let message = format!(
+            "a kustomization has renamed this cluster from {namespace}/{name}, and the generated names follow the new one; \
+             if the real cluster keeps the old one, move `namespace:` and `namePrefix:` to a parent overlay"
+        );
+        cx.report.add(cx.cluster.object.at("metadata.name").finding(&MOVED, message).with_severity(Severity::Warning));
+    }
+}

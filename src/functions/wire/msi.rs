@@ -1,0 +1,77 @@
+//! The MSI override's adapter, and its warnings.
+
+use serde_json::json;
+
+use super::context::Context;
+use super::rules::{MSI, PROXY};
+use super::{Authentication, Spec, Target};
+use crate::functions::config::{Config, rules::INVALID};
+use crate::krm::pod::{self, Container, EnvVar, PodAdditions};
+use crate::krm::{Field, Report};
+
+const METADATA_ADDRESS: &str = "169.254.169.254";
+
+pub(super) fn check_config(config: &Config<'_, Spec>, report: &mut Report) {
+    let spec = &config.spec;
+    if spec.authentication == Authentication::Msi && spec.target == Target::Management {
+        let message = "operators built since 2025 ignore ARO_HCP_MI_CLIENT_ID, so check that yours read it; and as CAPZ's `type` is \
+            immutable, a switch to or from MSI needs the AzureClusterIdentity deleted and re-created";
+        report.add(config.finding("authentication", &MSI, message));
+    } else if spec.authentication != Authentication::Msi && spec.msi.adapter.is_some() {
+        report.add(config.finding(
+            "msi.adapter",
+            &INVALID,
+            "the adapter serves the MSI override alone; set `authentication: MSI`, or remove it",
+        ));
+    }
+}
+
+/// A pod that signs in itself gets the containers. An operator gets what it needs to give them to its operands.
+pub(super) fn add_adapter(cx: &Context<'_>, signs_in: bool, additions: &mut PodAdditions) {
+    let Some(adapter) = &cx.spec().msi.adapter else { return };
+    let from_secret = |name, key| EnvVar::from_secret(name, &adapter.credentials_secret, key);
+    if signs_in {
+        let security_context = Some(json!({"capabilities": {"add": ["NET_ADMIN"]}}));
+        additions
+            .init_containers
+            .push(Container { security_context, ..Container::new("adapter-init", &adapter.init_image) });
+        additions.sidecars.push(Container {
+            args: vec!["sp".into()],
+            env: ["AZURE_CLIENT_ID", "AZURE_CLIENT_SECRET", "AZURE_TENANT_ID"]
+                .map(|name| from_secret(name, name))
+                .into(),
+            ..Container::new("adapter-server", &adapter.server_image)
+        });
+    } else {
+        additions.env.extend([
+            EnvVar::new("AZURE_ADAPTER_INIT_IMAGE", &*adapter.init_image),
+            EnvVar::new("AZURE_ADAPTER_SERVER_IMAGE", &*adapter.server_image),
+            from_secret("CLIENT_ID_SECRET", "AZURE_CLIENT_SECRET"),
+            from_secret("TENANT_ID", "AZURE_TENANT_ID"),
+        ]);
+    }
+}
+
+pub(super) fn check_proxy(container: &Field<'_>, report: &mut Report) {
+    let variable = |names: &[&str]| names.iter().find_map(|name| pod::named(&container.get("env"), name));
+    let is_set = |proxy: &Field<'_>| !proxy.get("value").is_blank() || proxy.get("valueFrom").exists();
+    let Some(proxy) = variable(&["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy"]).filter(is_set) else {
+        return;
+    };
+    let exemptions = variable(&["NO_PROXY", "no_proxy"]);
+    let exempts = |entry: &str| {
+        matches!(entry.trim(), "*" | "169.254.0.0/16")
+            || entry.trim().split(['/', ':']).next() == Some(METADATA_ADDRESS)
+    };
+    if !exemptions
+        .as_ref()
+        .is_some_and(|list| list.get("valueFrom").exists() || list.get("value").text().split(',').any(exempts))
+    {
+        let message =
+            format!("token requests would go to this container's proxy; add {METADATA_ADDRESS} to its NO_PROXY");
+        // The line of a proxy's address may hold its password.
+        let mut finding = exemptions.unwrap_or(proxy).finding(&PROXY, message);
+        finding.excerpt = None;
+        report.add(finding);
+    }
+}

@@ -1,0 +1,84 @@
+use crate::krm::{Rule, Severity};
+
+pub static ALL: &[&Rule] =
+    &[&ABSENT, &CLIENT_SECRET, &CONTAINER, &ENCRYPTION, &IDENTITY_TYPE, &KUBECONFIG, &MOVED, &MSI, &PROXY];
+
+pub static ABSENT: Rule = Rule {
+    id: "wire/absent-workload",
+    severity: Severity::Info,
+    summary: "Deployments that would be wired are not in the input.",
+    help: "That is normal where HyperShift's operator runs them. `absentWorkloads: Fail` makes it an error, and `Patch` \
+        emits partial Deployments. It is a warning for one that `workloads` names.",
+    example: None,
+};
+
+pub static CLIENT_SECRET: Rule = Rule {
+    id: "wire/client-secret",
+    severity: Severity::Warning,
+    summary: "The output holds a service principal's client secret.",
+    help: "The first form of the certificate API copies the Secret that `credentials` names into the control-plane \
+        namespace. Do not commit or log the output.",
+    example: None,
+};
+
+pub static CONTAINER: Rule = Rule {
+    id: "wire/container",
+    severity: Severity::Error,
+    summary: "A Deployment has no container to wire, or two roles would collide in it.",
+    help: "Containers are found by name. Name a renamed one under `workloads`. Two roles that both mount a credential \
+        need a Deployment each, since they use the same paths and sidecar names.",
+    example: None,
+};
+
+pub static ENCRYPTION: Rule = Rule {
+    id: "wire/encryption",
+    severity: Severity::Info,
+    summary: "Something about etcd encryption is left to the operator, or to you.",
+    help: "Without kube-apiserver in the input, HyperShift's operator owns the encryption config and its rotation, so \
+        none is generated. It is a warning when a setting has no effect, or when the config in use cannot be seen.",
+    example: None,
+};
+
+pub static IDENTITY_TYPE: Rule = Rule {
+    id: "wire/identity-type",
+    severity: Severity::Warning,
+    summary: "The AzureClusterIdentity changes its `type`, which CAPZ holds immutable.",
+    help: "The apply is refused until the live object is deleted, so that it can be created anew.",
+    example: None,
+};
+
+pub static KUBECONFIG: Rule = Rule {
+    id: "wire/kubeconfig-volume",
+    severity: Severity::Error,
+    summary: "A token minter would mount a kubeconfig volume that the pod does not have.",
+    help: "The minter asks the hosted cluster's API server for tokens, with the key `kubeconfig` of that volume. Add \
+        the volume, or name another as `kubeconfigVolume` under `workloads`.",
+    example: None,
+};
+
+pub static MOVED: Rule = Rule {
+    id: "wire/moved",
+    severity: Severity::Error,
+    summary: "A kustomization's `namespace:` or `namePrefix:` has moved a Deployment or its cluster.",
+    help: "Those run before the function, so the names no longer fit. Put them in a parent overlay, which runs after \
+        it, or tell the function the new names with `controlPlaneNamespace` and `workloads`.",
+    example: None,
+};
+
+pub static MSI: Rule = Rule {
+    id: "wire/msi",
+    severity: Severity::Warning,
+    summary: "The MSI override works only with operators built before 2025.",
+    help: "The ingress, image registry and network operators stopped reading `ARO_HCP_MI_CLIENT_ID` in spring 2025. \
+        Put this ID in the config's `hcp-identity.io/ignore` annotation once you have checked yours.",
+    example: None,
+};
+
+pub static PROXY: Rule = Rule {
+    id: "wire/proxy",
+    severity: Severity::Warning,
+    summary: "Under the MSI override, a container would send its token requests to a proxy.",
+    help: "Tokens come from the node's metadata address. Add it to the container's `NO_PROXY`, which is yours and is \
+        never edited.",
+    example: None,
+};
