@@ -1,0 +1,93 @@
+//! `check`: lints files.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::input::{self, Input};
+use super::{Outcome, git, output};
+use crate::functions::check::{self, UNREADABLE};
+use crate::functions::config::Configs;
+use crate::krm::{Finding, Package, ReadError, Report, with_care};
+use crate::yaml::{Care, Position};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files, folders, or `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The revision before, as a file or folder, for the rules about changes
+    #[arg(long, value_name = "PATH", conflicts_with = "previous_ref")]
+    previous: Vec<PathBuf>,
+    /// The revision before, as the same paths at this Git revision
+    #[arg(long, value_name = "GIT_REV")]
+    previous_ref: Option<String>,
+    /// Use the configs in this file, and not those in the input
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Report every warning as an error
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    let input = Input::read(&arguments.paths, None)?;
+    if input.undecodable.is_empty() && input.sources.iter().all(|source| source.text.trim().is_empty()) {
+        bail!("there is nothing to check: the input is empty, or holds no .yaml, .yml or .json file");
+    }
+    let previous = match &arguments.previous_ref {
+        Some(revision) => git::read(revision, &arguments.paths)?,
+        None => Input::read(&arguments.previous, None)?,
+    };
+    let config = arguments.config.as_deref().map(input::file).transpose()?;
+    let given = input::configs(config.as_ref())?;
+    let (mut report, objects) = with_care(|care| {
+        let mut report = Report::default();
+        let (package, before) =
+            (input.tolerant_package(care, &mut report)?, previous.tolerant_package(care, &mut Report::default())?);
+        let configs = Configs::find(&Vec::from_iter(&given), &package, &[], &mut report);
+        let report = check::run(&package, &before, &configs, report);
+        package.verify().and(before.verify())?;
+        Ok((report, package.items().filter(|item| !item.key().kind.is_empty()).count()))
+    })?;
+    if arguments.deny_warnings {
+        report.deny_warnings();
+    }
+    match arguments.format {
+        Format::Text => output::text::print_with_summary(&report, objects)?,
+        Format::Json => drop(output::print_json(&output::machine::json(&report))?),
+        Format::Sarif => drop(output::print_json(&output::machine::sarif(&report))?),
+        Format::Github => drop(output::print(output::machine::github(&report))?),
+    }
+    Ok(Outcome::of(&report))
+}
+
+impl Input {
+    /// The package, with a warning in place of each file from a folder that cannot be read.
+    pub(super) fn tolerant_package(&self, care: Care, report: &mut Report) -> Result<Package<'_>, ReadError> {
+        let mut passed_over = |error: &ReadError| {
+            let finding = Finding::new(&UNREADABLE, format!("this file is passed over: {}", error.cause.message));
+            report.add(Finding {
+                file: Some(error.file.clone()),
+                position: Some(Position { line: error.cause.line, column: 1 }),
+                ..finding
+            });
+        };
+        self.undecodable.iter().for_each(&mut passed_over);
+        Package::read_or(&self.sources, care, |source, error| {
+            let may_pass = source.walked && care == Care::Thorough;
+            may_pass.then(|| passed_over(&error)).ok_or(error)
+        })
+    }
+}

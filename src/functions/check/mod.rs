@@ -1,0 +1,161 @@
+//! `check`: reports what would be refused or would break, and changes nothing.
+
+mod aso;
+mod class;
+mod rules;
+mod unfinished;
+mod world;
+
+use std::collections::{BTreeMap, HashSet};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::config::{self, Configs};
+use crate::cluster::{Cluster, HOSTED_CLUSTER};
+use crate::krm::names::closest;
+use crate::krm::{Field, Kind, Object, Package, Report, Rule, Severity, Subject, parallel, pod};
+use world::World;
+
+/// Reports what the API server or Azure would refuse, or what would break later. Changes nothing.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Spec {
+    /// Severities by rule ID.
+    pub rules: BTreeMap<String, Level>,
+    /// Report every warning as an error. Default: false.
+    pub deny_warnings: bool,
+}
+
+impl config::Spec for Spec {
+    const KIND: &'static str = "AzureIdentityCheck";
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Ignore,
+    Info,
+    Warning,
+    Error,
+}
+
+pub static UNREADABLE: Rule = Rule {
+    id: "package/unreadable-file",
+    severity: Severity::Warning,
+    summary: "A file that was found in a folder is not YAML, so it was not checked.",
+    help: "That is usually a template: render it, and check the result. A file that is named on the command line has \
+        to be readable.",
+    example: None,
+};
+
+/// A rule, and what it looks at.
+struct Check {
+    rule: &'static Rule,
+    run: Run,
+}
+
+enum Run {
+    /// Each HostedCluster on Azure.
+    Cluster(fn(&World<'_>, &Cluster<'_>, &mut Report)),
+    /// Each object of these kinds.
+    Objects(&'static [Kind], fn(&World<'_>, &Object<'_>, &mut Report)),
+    /// The spec of each pod or pod template.
+    Pod(fn(&World<'_>, &Field<'_>, &mut Report)),
+    /// The whole input, once. It has to stay linear: index, do not search.
+    Fleet(fn(&World<'_>, &mut Report)),
+}
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    let mut seen = HashSet::new();
+    rules::ALL
+        .iter()
+        .flat_map(|checks| checks.iter().map(|check| check.rule))
+        .filter(move |rule| seen.insert(rule.id))
+        .chain([&UNREADABLE])
+}
+
+/// Adds the findings on `package` to `report`, and gives them all their configured severity.
+pub fn run(package: &Package<'_>, previous: &Package<'_>, configs: &Configs<'_>, mut report: Report) -> Report {
+    let (held_before, held) = (world::hold(previous), world::hold(package));
+    let before = World::new(previous, &held_before, configs, None);
+    let world = World::new(package, &held, configs, Some(&before));
+    let checks: Vec<&Check> = rules::ALL.iter().copied().flatten().collect();
+    let is_wanted =
+        |kind: &Kind| checks.iter().any(|check| matches!(check.run, Run::Objects(kinds, _) if kinds.contains(kind)));
+    let wanted: Vec<_> =
+        [Kind::SECRET, Kind::CONFIG_MAP, rules::MACHINE_CONFIG].into_iter().filter(is_wanted).collect();
+    let streamed: Vec<_> = (package.items())
+        .filter(|item| pod::spec_path(&item.header).is_some() || wanted.iter().any(|&kind| item.key().is(kind)))
+        .collect();
+    let reports = [
+        parallel::map(&held, 16, |object| check_object(&world, &checks, object)),
+        parallel::map(&streamed, 16, |item| check_object(&world, &checks, &item.open())),
+    ];
+    reports.into_iter().flatten().for_each(|own| report.absorb(own));
+    for check in checks {
+        if let Run::Fleet(run) = check.run {
+            run(&world, &mut report);
+        }
+    }
+    settle(&mut report, configs);
+    report
+}
+
+fn check_object(world: &World<'_>, checks: &[&Check], object: &Object<'_>) -> Report {
+    let mut report = Report::default();
+    let cluster = object.key().is(HOSTED_CLUSTER).then(|| Cluster::on_azure(object)).flatten();
+    let spec = pod::spec(object);
+    for check in checks {
+        match (&check.run, &cluster, &spec) {
+            (Run::Cluster(run), Some(cluster), _) => run(world, cluster, &mut report),
+            (Run::Pod(run), _, Some(spec)) => run(world, spec, &mut report),
+            (Run::Objects(kinds, run), ..) if kinds.iter().any(|&kind| object.key().is(kind)) => {
+                run(world, object, &mut report)
+            }
+            _ => {}
+        }
+    }
+    // What the API server refuses needs no second word, and an object that leaks a secret shows no line at all.
+    let of_family = |family| report.findings.iter().filter(move |finding| finding.rule.id.starts_with(family));
+    let refused: HashSet<_> = of_family("api/").map(|finding| finding.field.clone()).collect();
+    let leaks = of_family("secrets/").next().is_some();
+    report.findings.retain(|finding| !finding.rule.id.starts_with("cluster/") || !refused.contains(&finding.field));
+    report.findings.iter_mut().filter(|_| leaks).for_each(|finding| finding.excerpt = None);
+    world.unfinished.excuse(world, object, &mut report);
+    report
+}
+
+fn settle(report: &mut Report, configs: &Configs<'_>) {
+    report.findings.retain(|finding| finding.subject != Subject::Placeholder && !finding.ignored);
+    let levels: BTreeMap<_, _> =
+        configs.check.iter().flat_map(|config| &config.spec.rules).map(|(id, level)| (id.as_str(), *level)).collect();
+    let denies_warnings = configs.check.iter().any(|config| config.spec.deny_warnings);
+    report.findings.retain_mut(|finding| {
+        finding.severity = match levels.get(finding.rule.id) {
+            Some(Level::Ignore) => return false,
+            Some(Level::Info) => Severity::Info,
+            Some(Level::Warning) => Severity::Warning,
+            Some(Level::Error) => Severity::Error,
+            None => finding.severity,
+        };
+        true
+    });
+    if denies_warnings {
+        report.deny_warnings();
+    }
+    for config in &configs.check {
+        let known: Vec<_> = super::catalog::all().map(|rule| rule.id).collect();
+        for id in config.spec.rules.keys().filter(|id| !known.contains(&id.as_str())) {
+            let remedy = closest(id, known.iter().copied())
+                .map_or("`hcp-identity rules` lists them".into(), |meant| format!("did you mean `{meant}`?"));
+            report.add(config.finding(
+                &format!("rules.{id}"),
+                &config::rules::UNKNOWN_KEY,
+                format!("there is no rule `{id:.60}`; {remedy}"),
+            ));
+        }
+    }
+    report.drop_repeats();
+    report.findings.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
+}

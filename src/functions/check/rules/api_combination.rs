@@ -1,0 +1,30 @@
+use super::prelude::*;
+use crate::cluster::schema::Fault;
+
+static RULE: Rule = Rule {
+    id: "api/combination",
+    severity: Severity::Error,
+    summary: "Fields of the HostedCluster contradict each other.",
+    help: "The API server refuses the object. Each identity mode has its own block, a private topology goes with \
+        `private`, both KMS keys lie in one vault, and disabling ingress means disabling the console.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform: {type: Azure}
+   capabilities:
+-    disabled: [Ingress]
++    disabled: [Ingress, Console]
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Cluster(check) }];
+
+fn check(_: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
+    for violation in cluster.violations().into_iter().filter(|violation| violation.fault == Fault::Combination) {
+        report.add(violation.field.finding(&RULE, violation.message));
+    }
+}

@@ -1,0 +1,48 @@
+use super::prelude::*;
+use crate::functions::check::aso::azure_name;
+
+static RULE: Rule = Rule {
+    id: "aso/frozen-field",
+    severity: Severity::Error,
+    summary: "An Azure Service Operator object's owner or Azure name changes.",
+    help: "Both are frozen once the resource exists, and the webhook refuses the update. Make a new object under \
+        another name.",
+    example: Example::after(
+        r#"
+apiVersion: managedidentity.azure.com/v1api20230131
+kind: UserAssignedIdentity
+metadata: {name: app, namespace: azure}
+spec:
+  location: eastus2
+  owner: {name: identities}
+  azureName: app
+"#,
+        r#"
+ apiVersion: managedidentity.azure.com/v1api20230131
+ kind: UserAssignedIdentity
+ metadata: {name: app, namespace: azure}
+ spec:
+   location: eastus2
+   owner: {name: identities}
+-  azureName: app-2
++  azureName: app
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] =
+    &[Check { rule: &RULE, run: Run::Objects(&[aso::IDENTITY, aso::CREDENTIAL, aso::ASSIGNMENT], check) }];
+
+fn check(world: &World<'_>, object: &Object<'_>, report: &mut Report) {
+    let Some(old) = world.before(object) else { return };
+    let owners = ["spec.owner.name", "spec.owner.armId"].map(|path| (old.at(path), object.at(path)));
+    let name = world.unfinished.is_whole(object).then(|| (azure_name(old), azure_name(object)));
+    for (was, is) in owners.into_iter().chain(name) {
+        if let Some(was) = was.known().filter(|was| is.known().is_some_and(|is| is != *was)) {
+            report.add(is.finding(
+                &RULE,
+                format!("this was `{was}`, and is frozen after creation; restore it, or make a new object"),
+            ));
+        }
+    }
+}

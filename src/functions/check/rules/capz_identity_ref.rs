@@ -1,0 +1,96 @@
+use super::prelude::*;
+use crate::functions::check::class::is_open;
+use crate::krm::Header;
+
+static RULE: Rule = Rule {
+    id: "capz/identity-ref",
+    severity: Severity::Error,
+    summary: "A cluster's namespace may not use the identity that it refers to.",
+    help: "Without `allowedNamespaces` no namespace may, not even the identity's own. A list and a selector add up. \
+        A selector can be judged only when the Namespace is in the input.",
+    example: Example::of(
+        r#"
+ apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+ kind: AzureClusterIdentity
+ metadata: {name: team-a, namespace: capz-system}
+ spec:
+   type: UserAssignedMSI
+   clientID: c11e0000-0000-4000-8000-000000000001
+   tenantID: 7e4a0000-0000-4000-8000-000000000001
+-  allowedNamespaces: {list: [team-b]}
++  allowedNamespaces: {list: [team-a]}
+ ---
+ apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+ kind: AzureCluster
+ metadata: {name: web, namespace: team-a}
+ spec:
+   identityRef: {kind: AzureClusterIdentity, name: team-a, namespace: capz-system}
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check) }];
+
+/// Whether `selector` matches `labels`. One that is empty or invalid matches nothing.
+fn selects(selector: &Field<'_>, label: impl Fn(&str) -> Option<String>) -> bool {
+    let by_label = selector
+        .get("matchLabels")
+        .entries()
+        .map(|(name, value)| value.is_placeholder() || label(name).as_deref() == Some(value.text()));
+    let by_expression = selector.get("matchExpressions").items().map(|expression| {
+        let (value, values) = (label(expression.get("key").text()), expression.get("values"));
+        let is_among = values.items().any(|it| value.as_deref() == Some(it.text()));
+        match (expression.get("operator").text(), values.items().next().is_some()) {
+            ("In", true) => is_among,
+            ("NotIn", true) => !is_among,
+            ("Exists", false) => value.is_some(),
+            ("DoesNotExist", false) => value.is_none(),
+            _ => false,
+        }
+    });
+    by_label.chain(by_expression).reduce(|all, one| all && one).unwrap_or(false)
+}
+
+/// True too where the input cannot tell.
+fn may_allow(world: &World<'_>, identity: &Object<'_>, namespace: &str) -> bool {
+    let allowed = identity.at("spec.allowedNamespaces");
+    let (list, selector) = (allowed.get("list"), allowed.get("selector"));
+    let has_terms = selector.get("matchLabels").entries().next().is_some()
+        || selector.get("matchExpressions").items().next().is_some();
+    let mut headers =
+        world.package.all(&Kind::NAMESPACE.key("", namespace)).map(|id| &world.package.item(id).header).peekable();
+    let is_selected = |header: &Header| {
+        selects(&selector, |name| {
+            header.label(name).or((name == "kubernetes.io/metadata.name").then_some(namespace)).map(String::from)
+        })
+    };
+    allowed.exists() && !list.exists() && !selector.exists()
+        || list.is_placeholder()
+        || list.items().any(|entry| entry.text() == namespace || entry.is_placeholder())
+        || has_terms && (headers.peek().is_none() || headers.any(is_selected))
+}
+
+fn check(world: &World<'_>, report: &mut Report) {
+    for (cluster, reference) in
+        capz::USERS.iter().flat_map(|&(kind, path)| world.held.all(kind).map(move |it| (it, it.at(path))))
+    {
+        let namespace = cluster.key().namespace.as_str();
+        if reference.get("kind").known().is_some_and(|kind| kind != capz::IDENTITY.name) {
+            report.add(
+                reference
+                    .get("kind")
+                    .finding(&RULE, "CAPZ's webhook takes only the kind AzureClusterIdentity here; use that"),
+            );
+        }
+        let key =
+            capz::IDENTITY.key(reference.get("namespace").as_str().unwrap_or(namespace), reference.get("name").text());
+        let copies = world.held.copies(&key);
+        let is_judged = !is_open(namespace) && copies.iter().any(|identity| world.unfinished.is_whole(identity));
+        if is_judged && !copies.iter().any(|identity| may_allow(world, identity, namespace)) {
+            let message = format!(
+                "{key} does not allow the namespace `{namespace}`, so CAPZ cannot reconcile this cluster; add it to `allowedNamespaces`"
+            );
+            report.add(reference.finding(&RULE, message));
+        }
+    }
+}

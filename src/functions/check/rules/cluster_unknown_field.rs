@@ -1,0 +1,31 @@
+use super::prelude::*;
+use crate::cluster::schema::Fault;
+
+static RULE: Rule = Rule {
+    id: "cluster/unknown-field",
+    severity: Severity::Warning,
+    summary: "A key in the cluster's Azure blocks is not known.",
+    help: "The API server drops a key that its CRD lacks. HyperShift gains fields faster than this tool, so the key \
+        may be sound.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform:
+     type: Azure
+     azure:
+       location: eastus2
+-      zoneRedundant: true
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Cluster(check) }];
+
+fn check(_: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
+    for violation in cluster.violations().into_iter().filter(|violation| violation.fault == Fault::Unknown) {
+        report.add(violation.field.finding(&RULE, violation.message));
+    }
+}

@@ -1,0 +1,57 @@
+use super::prelude::*;
+use crate::azure::Cloud;
+use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
+use crate::functions::check::class;
+
+static RULE: Rule = Rule {
+    id: "csi/cloud-name",
+    severity: Severity::Warning,
+    summary: "A class of a sovereign cluster does not name the cluster's cloud.",
+    help: "The provider then calls the public cloud, unless its own `--cloud-name` flag says otherwise. HyperShift \
+        never sets the parameter; `setCloudName: true` makes `wire` do so.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   platform:
+     type: Azure
+     azure:
+       cloud: AzureChinaCloud
+ ---
+ apiVersion: secrets-store.csi.x-k8s.io/v1
+ kind: SecretProviderClass
+ metadata: {name: app, namespace: clusters-prod}
+ spec:
+   parameters:
+     keyvaultName: app-vault
++    cloudName: AzureChinaCloud
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check) }];
+
+fn check(world: &World<'_>, report: &mut Report) {
+    let clouds: HashMap<_, _> = world
+        .held
+        .clusters()
+        .filter_map(|cluster| {
+            Some((world.namespace_of(&cluster)?, cluster.cloud().ok().filter(|cloud| *cloud != Cloud::PUBLIC)?))
+        })
+        .collect();
+    for class in world.held.distinct(SECRET_PROVIDER_CLASS) {
+        let (Some(cloud), Some(parameters)) = (clouds.get(&class.key().namespace), class::parameters(class)) else {
+            continue;
+        };
+        let (field, wanted) = (parameters.get("cloudName"), cloud.name);
+        if ![wanted, wanted.trim_end_matches("Cloud")].iter().any(|name| name.eq_ignore_ascii_case(field.text().trim()))
+        {
+            let message = format!(
+                "the cluster is in {wanted}, and the provider would call another cloud's vault; set `cloudName`, or `setCloudName: true` for wire"
+            );
+            report.add(field.finding(&RULE, message));
+        }
+    }
+}

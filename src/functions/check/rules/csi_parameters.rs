@@ -1,0 +1,96 @@
+use super::prelude::*;
+use crate::azure::Cloud;
+use crate::functions::check::class::{self, CLASS};
+use crate::krm::names::{closest, suggest};
+use crate::yaml::Type;
+
+static RULE: Rule = Rule {
+    id: "csi/parameters",
+    severity: Severity::Error,
+    summary: "A SecretProviderClass has parameters that the Azure provider refuses.",
+    help: "Every parameter is a string. The vault, the tenant and `objects` are required, at most one way of \
+        signing in may be on, and the cloud must be one that the provider knows. The provider ignores unknown \
+        keys, so a near miss is reported too. A value left empty is a warning.",
+    example: Example::of(
+        r#"
+ apiVersion: secrets-store.csi.x-k8s.io/v1
+ kind: SecretProviderClass
+ metadata: {name: app, namespace: apps}
+ spec:
+   parameters:
+     keyvaultName: app-vault
+-    useVMManagedIdentity: true
++    useVMManagedIdentity: "true"
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Objects(CLASS, check) }];
+
+const SWITCHES: [&str; 3] = ["usePodIdentity", "useVMManagedIdentity", "useAzureTokenProxy"];
+const VALUES: [&str; 8] = [
+    "keyvaultName",
+    "tenantID",
+    "tenantId",
+    "objects",
+    "userAssignedIdentityID",
+    "clientID",
+    "cloudName",
+    "cloudEnvFileName",
+];
+const CLOUD_ALIASES: [&str; 2] = ["AzureCloud", "AzureUSGovernment"];
+
+fn check(_: &World<'_>, class: &Object<'_>, report: &mut Report) {
+    let Some(parameters) = class::parameters(class) else { return };
+    for (key, field) in parameters.entries() {
+        let absent = SWITCHES.into_iter().chain(VALUES).filter(|known| parameters.get(known).written().is_none());
+        if field.exists() && field.kind() != Type::String {
+            report.add(field.finding(&RULE, field.type_mismatch(Type::String)));
+        } else if let Some(meant) = closest(key, absent).filter(|_| !SWITCHES.contains(&key) && !VALUES.contains(&key))
+        {
+            let severity = if field.is_blank() { Severity::Warning } else { Severity::Error };
+            report.add(
+                field
+                    .finding(&RULE, format!("the provider ignores `{key}`; did you mean `{meant}`?"))
+                    .with_severity(severity),
+            );
+        }
+    }
+    let tenant = [parameters.get("tenantID"), parameters.get("tenantId")]
+        .into_iter()
+        .min_by_key(|it| (it.is_blank(), it.written().is_none()));
+    for field in
+        [parameters.get("keyvaultName"), parameters.get("objects")].into_iter().chain(tenant).filter(Field::is_blank)
+    {
+        let severity = if field.written().is_some() { Severity::Warning } else { Severity::Error };
+        report.add(
+            field
+                .finding(&RULE, format!("`{}` has no value, so no pod can mount this class; set it", field.name()))
+                .with_severity(severity),
+        );
+    }
+    let mut is_one_on = false;
+    for field in SWITCHES.map(|key| parameters.get(key)) {
+        match class::switch(&field) {
+            None => report
+                .add(field.finding(&RULE, "the provider cannot read this as a boolean; write \"true\" or \"false\"")),
+            Some(true) if std::mem::replace(&mut is_one_on, true) => {
+                report.add(
+                    field.finding(&RULE, "the provider takes one way of signing in, and another is on; switch one off"),
+                );
+            }
+            _ => {}
+        }
+    }
+    let cloud = parameters.get("cloudName");
+    let is_known = |name: &str| {
+        Cloud::named(name).is_some_and(|it| it.known_to_csi)
+            || CLOUD_ALIASES.iter().any(|it| it.eq_ignore_ascii_case(name))
+    };
+    if cloud.known().is_some_and(|name| !is_known(name.trim())) {
+        let known: Vec<_> = Cloud::ALL.iter().filter(|it| it.known_to_csi).map(|it| it.name).collect();
+        report.add(
+            cloud.finding(&RULE, format!("the provider does not know this cloud; {}", suggest(cloud.text(), &known))),
+        );
+    }
+}

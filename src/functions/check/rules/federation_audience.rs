@@ -1,0 +1,42 @@
+use super::prelude::*;
+use crate::cluster::components::AUDIENCE;
+use crate::functions::check::aso::component_of;
+
+static RULE: Rule = Rule {
+    id: "federation/audience",
+    severity: Severity::Error,
+    summary: "A federated credential does not have exactly one audience, or not the token minter's.",
+    help: "Azure takes one audience. HyperShift's components ask for `openshift`, not for Azure's usual \
+        `api://AzureADTokenExchange`, and fail with AADSTS700212 otherwise.",
+    example: Example::of(
+        r#"
+ apiVersion: managedidentity.azure.com/v1api20230131
+ kind: FederatedIdentityCredential
+ metadata: {name: app, namespace: azure}
+ spec:
+   owner: {name: app}
+   issuer: https://oidc.example.com/prod
+   subject: system:serviceaccount:openshift-ingress-operator:ingress-operator
+-  audiences: ["api://AzureADTokenExchange"]
++  audiences: [openshift]
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Objects(&[aso::CREDENTIAL], check) }];
+
+fn check(_: &World<'_>, credential: &Object<'_>, report: &mut Report) {
+    let field = credential.at("spec.audiences");
+    match &field.items().collect::<Vec<_>>()[..] {
+        [only] if only.text() != AUDIENCE && component_of(credential.at("spec.subject").text()).is_some() => {
+            report.add(only.finding(
+                &RULE,
+                format!(
+                    "this service account's tokens have the audience `{AUDIENCE}`, so Azure would refuse them; use that"
+                ),
+            ));
+        }
+        [_] => {}
+        _ => report.add(field.finding(&RULE, "Azure takes exactly one audience; list one")),
+    }
+}

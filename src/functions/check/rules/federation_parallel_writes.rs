@@ -1,0 +1,51 @@
+use super::prelude::*;
+use crate::krm::SYNC_WAVE;
+
+static RULE: Rule = Rule {
+    id: "federation/parallel-writes",
+    severity: Severity::Info,
+    summary: "Several new credentials of one identity would be created at once.",
+    help: "Azure answers parallel writes under one identity with 409. Azure Service Operator tries again, so this \
+        costs only time; different Argo CD sync waves avoid it.",
+    example: Example::of(
+        r#"
+ apiVersion: managedidentity.azure.com/v1api20230131
+ kind: FederatedIdentityCredential
+ metadata: {name: first, namespace: azure}
+ spec:
+   owner: {name: app}
+   audiences: [openshift]
+   issuer: https://oidc.example.com/prod
+   subject: system:serviceaccount:apps:app
+ ---
+ apiVersion: managedidentity.azure.com/v1api20230131
+ kind: FederatedIdentityCredential
+ metadata:
+   name: second
+   namespace: azure
++  annotations: {argocd.argoproj.io/sync-wave: "-1"}
+ spec:
+   owner: {name: app}
+   audiences: [openshift]
+   issuer: https://oidc.example.com/prod
+   subject: system:serviceaccount:apps:worker
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check) }];
+
+fn check(world: &World<'_>, report: &mut Report) {
+    for (id, identity) in &world.aso.identities {
+        let mut waves = HashSet::new();
+        let mut new = identity.credentials.iter().filter(|credential| world.before(credential).is_none());
+        if let Some(second) =
+            new.find(|credential| !waves.insert(credential.at("metadata.annotations").get(SYNC_WAVE).text()))
+        {
+            let message = format!(
+                "several credentials of {id} are created at once, which Azure answers with 409 until they are retried; sync waves avoid that"
+            );
+            report.add(second.at("spec.owner").finding(&RULE, message));
+        }
+    }
+}

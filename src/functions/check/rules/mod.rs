@@ -1,0 +1,127 @@
+//! One rule a file, named for its ID. Each carries its manual page, whose example is run as a test.
+
+mod api_combination;
+mod api_immutable;
+mod api_required;
+mod api_services;
+mod api_value;
+mod aso_export;
+mod aso_frozen_field;
+mod aso_name;
+mod aso_reconcile_policy;
+mod aso_spec;
+mod capz_allow_all;
+mod capz_identity_fields;
+mod capz_identity_ref;
+mod capz_identity_type;
+mod cluster_changed_in_place;
+mod cluster_default_resource_group;
+mod cluster_invalid_field;
+mod cluster_missing_field;
+mod cluster_misspelt_field;
+mod cluster_namespace;
+mod cluster_unknown_field;
+mod cluster_unsupported_cloud;
+mod csi_cloud_name;
+mod csi_credentials_path;
+mod csi_encoding_mismatch;
+mod csi_identity;
+mod csi_missing_class;
+mod csi_objects;
+mod csi_parameters;
+mod csi_vault_name;
+mod federation_audience;
+mod federation_credential_limit;
+mod federation_duplicate_credential;
+mod federation_issuer_mismatch;
+mod federation_issuer_unreachable;
+mod federation_parallel_writes;
+mod federation_signing_key;
+mod federation_subject;
+mod identity_shared;
+mod identity_two_tenants;
+mod kms_hsm_release;
+mod kms_mode;
+mod kms_socket;
+mod kms_stranded_key;
+mod roles_assignment_name;
+mod roles_changed_assignment;
+mod roles_definition_id;
+mod roles_duplicate_assignment;
+mod roles_missing_assignment;
+mod roles_principal;
+mod secrets_admin_kubeconfig;
+mod secrets_literal_env;
+
+use super::Check;
+use crate::krm::Kind;
+
+pub const MACHINE_CONFIG: Kind = Kind::new("machineconfiguration.openshift.io/v1", "MachineConfig");
+
+pub(super) static ALL: &[&[Check]] = &[
+    api_combination::CHECKS,
+    api_immutable::CHECKS,
+    api_required::CHECKS,
+    api_services::CHECKS,
+    api_value::CHECKS,
+    aso_export::CHECKS,
+    aso_frozen_field::CHECKS,
+    aso_name::CHECKS,
+    aso_reconcile_policy::CHECKS,
+    aso_spec::CHECKS,
+    capz_allow_all::CHECKS,
+    capz_identity_fields::CHECKS,
+    capz_identity_ref::CHECKS,
+    capz_identity_type::CHECKS,
+    cluster_changed_in_place::CHECKS,
+    cluster_default_resource_group::CHECKS,
+    cluster_invalid_field::CHECKS,
+    cluster_missing_field::CHECKS,
+    cluster_misspelt_field::CHECKS,
+    cluster_namespace::CHECKS,
+    cluster_unknown_field::CHECKS,
+    cluster_unsupported_cloud::CHECKS,
+    csi_cloud_name::CHECKS,
+    csi_credentials_path::CHECKS,
+    csi_encoding_mismatch::CHECKS,
+    csi_identity::CHECKS,
+    csi_missing_class::CHECKS,
+    csi_objects::CHECKS,
+    csi_parameters::CHECKS,
+    csi_vault_name::CHECKS,
+    federation_audience::CHECKS,
+    federation_credential_limit::CHECKS,
+    federation_duplicate_credential::CHECKS,
+    federation_issuer_mismatch::CHECKS,
+    federation_issuer_unreachable::CHECKS,
+    federation_parallel_writes::CHECKS,
+    federation_signing_key::CHECKS,
+    federation_subject::CHECKS,
+    identity_shared::CHECKS,
+    identity_two_tenants::CHECKS,
+    kms_hsm_release::CHECKS,
+    kms_mode::CHECKS,
+    kms_socket::CHECKS,
+    kms_stranded_key::CHECKS,
+    roles_assignment_name::CHECKS,
+    roles_changed_assignment::CHECKS,
+    roles_definition_id::CHECKS,
+    roles_duplicate_assignment::CHECKS,
+    roles_missing_assignment::CHECKS,
+    roles_principal::CHECKS,
+    secrets_admin_kubeconfig::CHECKS,
+    secrets_literal_env::CHECKS,
+];
+
+/// What nearly every rule needs.
+mod prelude {
+    pub use std::cell::LazyCell;
+    pub use std::collections::{BTreeMap, HashMap, HashSet};
+
+    pub use crate::azure::{aso, capz};
+    pub use crate::cluster::{COMPONENTS, Cluster, Component, HOSTED_CLUSTER, Mode, Role};
+    pub use crate::functions::check::world::World;
+    pub(in crate::functions::check) use crate::functions::check::{Check, Run};
+    pub use crate::krm::placeholder::{is_dummy, is_unfinished};
+    pub use crate::krm::{Example, Field, Finding, Kind, Object, Report, Rule, Severity, Subject, pod};
+}

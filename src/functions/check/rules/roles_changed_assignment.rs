@@ -1,0 +1,62 @@
+use super::prelude::*;
+use crate::functions::check::aso::{azure_name, grant, guid_of};
+
+static RULE: Rule = Rule {
+    id: "roles/changed-assignment",
+    severity: Severity::Error,
+    summary: "A role assignment's grant changes without its GUID, or its GUID without its grant.",
+    help: "An assignment cannot be updated (RoleAssignmentUpdateNotPermitted), and a new GUID for a grant that \
+        exists conflicts with it. Change the scope, principal or role together with the GUID, as a new object.",
+    example: Example::after(
+        r#"
+apiVersion: authorization.azure.com/v1api20220401
+kind: RoleAssignment
+metadata: {name: a5510000-0000-4000-8000-000000000001, namespace: azure}
+spec:
+  owner: {armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/prod}
+  roleDefinitionReference: {wellKnownName: Contributor}
+  principalId: 9a1c0000-0000-4000-8000-000000000001
+"#,
+        r#"
+ apiVersion: authorization.azure.com/v1api20220401
+ kind: RoleAssignment
+-metadata: {name: a5510000-0000-4000-8000-000000000001, namespace: azure}
++metadata: {name: a5510000-0000-4000-8000-000000000002, namespace: azure}
+ spec:
+   owner: {armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/prod}
+   roleDefinitionReference: {wellKnownName: Contributor}
+   principalId: 9a1c0000-0000-4000-8000-000000000002
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check) }];
+
+/// The GUID, or else what its default is derived from.
+fn name_of(assignment: &Object<'_>) -> String {
+    guid_of(assignment).unwrap_or_else(|| assignment.key().qualified_name())
+}
+
+fn check(world: &World<'_>, report: &mut Report) {
+    let Some(previous) = world.previous else { return };
+    let before: HashSet<_> =
+        previous.held.all(aso::ASSIGNMENT).filter_map(|old| Some((name_of(old), grant(old)?))).collect();
+    let (names, grants): (HashSet<_>, HashSet<_>) = before.iter().map(|(name, grant)| (name, grant)).unzip();
+    for assignment in world.held.all(aso::ASSIGNMENT) {
+        let Some(now) = grant(assignment).map(|grant| (name_of(assignment), grant)).filter(|now| !before.contains(now))
+        else {
+            continue;
+        };
+        if names.contains(&now.0) {
+            let message = "the scope, principal or role changes under the same GUID, which Azure refuses; make it a new object with a new GUID";
+            report.add(assignment.at("spec").finding(&RULE, message));
+        } else if grants.contains(&now.1) {
+            report.add(
+                azure_name(assignment).finding(
+                    &RULE,
+                    "this grant exists under another GUID, and Azure refuses a second; keep the old GUID",
+                ),
+            );
+        }
+    }
+}

@@ -1,0 +1,44 @@
+use super::prelude::*;
+use crate::functions::check::aso::grant;
+
+static RULE: Rule = Rule {
+    id: "roles/duplicate-assignment",
+    severity: Severity::Error,
+    summary: "Two objects grant one role to one principal at one scope.",
+    help: "Azure keeps a single assignment for that, and refuses the second with RoleAssignmentExists. Keep one \
+        object.",
+    example: Example::of(
+        r#"
+ apiVersion: authorization.azure.com/v1api20220401
+ kind: RoleAssignment
+ metadata: {name: a5510000-0000-4000-8000-000000000001, namespace: azure}
+ spec:
+   owner: {armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/prod}
+   roleDefinitionReference: {wellKnownName: Contributor}
+   principalId: 9a1c0000-0000-4000-8000-000000000001
+ ---
+ apiVersion: authorization.azure.com/v1api20220401
+ kind: RoleAssignment
+ metadata: {name: a5510000-0000-4000-8000-000000000002, namespace: azure}
+ spec:
+   owner: {armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/prod}
+   principalId: 9a1c0000-0000-4000-8000-000000000001
+-  roleDefinitionReference: {wellKnownName: Contributor}
++  roleDefinitionReference: {wellKnownName: Reader}
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check) }];
+
+fn check(world: &World<'_>, report: &mut Report) {
+    let mut first = HashMap::new();
+    for assignment in world.held.distinct(aso::ASSIGNMENT) {
+        if let Some(other) = grant(assignment).and_then(|grant| first.insert(grant, assignment.key())) {
+            let message = format!(
+                "{other} grants the same role to the same principal at the same scope, and Azure refuses a second; remove one"
+            );
+            report.add(assignment.at("spec.roleDefinitionReference").finding(&RULE, message));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+use super::prelude::*;
+use crate::azure::roles::{self, RoleDefinition};
+use crate::cluster::components::Scope;
+use crate::cluster::grants::OuterGroups;
+use crate::functions::check::aso::{group_of, role_of};
+
+static RULE: Rule = Rule {
+    id: "roles/missing-assignment",
+    severity: Severity::Error,
+    summary: "A component's identity lacks its role at one of its scopes.",
+    help: "Each component needs its role on the cluster's resource group, and some on those of the VNet and the \
+        network security group; KMS needs Key Vault Crypto User on the vault. A custom role is taken on trust, \
+        and the DNS zone's group is not known. It is a warning when the grant may be kept elsewhere.",
+    example: Example::of(
+        r#"
+ apiVersion: hypershift.openshift.io/v1beta1
+ kind: HostedCluster
+ metadata: {name: prod, namespace: clusters}
+ spec:
+   infraID: x7k2p
+   platform:
+     type: Azure
+     azure:
+       subscriptionID: 5b5e0000-0000-4000-8000-000000000002
+       resourceGroup: prod
+ ---
+ apiVersion: managedidentity.azure.com/v1api20230131
+ kind: UserAssignedIdentity
+ metadata: {name: app, namespace: azure}
+ spec:
+   location: eastus2
+   owner: {name: identities}
+   azureName: prod-disk-x7k2p
+   operatorSpec:
+     configMaps:
+       clientId: {name: app, key: clientId}
+       principalId: {name: app, key: principalId}
+ ---
+ apiVersion: authorization.azure.com/v1api20220401
+ kind: RoleAssignment
+ metadata: {name: a5510000-0000-4000-8000-000000000001, namespace: azure}
+ spec:
+   principalIdFromConfig: {name: app, key: principalId}
+   roleDefinitionReference: {wellKnownName: Contributor}
+-  owner: {armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/staging}
++  owner: {armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/prod}
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check) }];
+
+/// Whether `assignment` may give the component its rights at `scope`, a resource ID or the vault's name.
+fn may_cover(world: &World<'_>, assignment: &Object<'_>, component: &Component, scope: Scope, target: &str) -> bool {
+    let is = |role: &RoleDefinition| {
+        role_of(assignment).is_some_and(|own| own.eq_ignore_ascii_case(role.id) || own.eq_ignore_ascii_case(role.name))
+    };
+    // Contributor has no rights on a vault's keys.
+    let has_rights =
+        is(component.azure.role) || is(&roles::CONTRIBUTOR) && scope != Scope::Vault || !roles::ALL.iter().any(is);
+    let reaches = match scope {
+        Scope::Vault => {
+            let id = assignment.at("spec.owner.armId").known().unwrap_or_default().to_lowercase();
+            id.split_once("microsoft.keyvault/vaults/").is_none_or(|(_, rest)| rest.split('/').next() == Some(target))
+        }
+        _ => group_of(&world.held, assignment)
+            .is_none_or(|group| group.is_empty() || Some(&*group) == target.rsplit('/').next()),
+    };
+    has_rights && reaches
+}
+
+fn check(world: &World<'_>, report: &mut Report) {
+    let has_any = world.held.all(aso::ASSIGNMENT).next().is_some();
+    let attributed: usize = world.aso.identities.values().map(|identity| identity.assignments.len()).sum();
+    let are_all_attributed = attributed == world.held.distinct(aso::ASSIGNMENT).count();
+    for link in &world.aso.links {
+        let (cluster, identity, component) =
+            (Cluster::any(link.cluster), &world.aso.identities[&link.identity], link.component);
+        let Some(object) = identity.object.filter(|_| cluster.runs(component).is_ok_and(|runs| runs)) else { continue };
+        let is_certain = link.is_certain && has_any && (are_all_attributed || !identity.assignments.is_empty());
+        let uses_a_vault = cluster.kms().ok().flatten().is_some_and(|kms| kms.is_managed_hsm().is_ok_and(|hsm| !hsm));
+        let mut seen = HashSet::new();
+        for &scope in component.azure.scopes {
+            let target = match scope {
+                Scope::Vault => cluster.kms_vault().ok().filter(|_| uses_a_vault).map(|vault| vault.to_string()),
+                _ => cluster.scope_id(scope, OuterGroups::default()).ok().flatten(),
+            };
+            let Some(target) = target.filter(|target| !is_unfinished(target) && seen.insert(target.to_lowercase()))
+            else {
+                continue;
+            };
+            if !identity
+                .assignments
+                .iter()
+                .any(|assignment| may_cover(world, assignment, component, scope, &target.to_lowercase()))
+            {
+                let message = format!(
+                    "the {} identity of {} lacks the role {} on {}, `{}`, so its calls would be denied; add a RoleAssignment",
+                    component.key,
+                    cluster.key(),
+                    component.azure.role.name,
+                    scope.described(),
+                    target.rsplit('/').next().unwrap_or_default(),
+                );
+                report.add(object.at("spec").finding(&RULE, message).with_severity(if is_certain {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                }));
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+use super::prelude::*;
+
+static RULE: Rule = Rule {
+    id: "secrets/literal-env",
+    severity: Severity::Error,
+    summary: "An Azure client secret is the literal value of an environment variable.",
+    help: "It is then in Git, and in reach of everyone who may read pods. Take it from a Secret, and rotate it.",
+    example: Example::of(
+        r#"
+ apiVersion: v1
+ kind: Pod
+ metadata: {name: app, namespace: apps}
+ spec:
+   containers:
+   - name: app
+     image: registry.example.com/app:1
+     env:
+     - name: AZURE_CLIENT_SECRET
+-      value: not-a-real-secret
++      valueFrom: {secretKeyRef: {name: azure, key: clientSecret}}
+"#,
+    ),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Pod(check) }];
+
+const NAMES: [&str; 6] = [
+    "AZURE_CLIENT_SECRET",
+    "AZURE_CLIENT_CERTIFICATE_PASSWORD",
+    "AAD_CLIENT_SECRET",
+    "ARM_CLIENT_SECRET",
+    "CLIENT_ID_SECRET",
+    "AZURE_PASSWORD",
+];
+
+fn check(_: &World<'_>, spec: &Field<'_>, report: &mut Report) {
+    for variable in pod::containers(spec).flat_map(|container| container.get("env").items()) {
+        let name = variable.node().and_then(|node| node.str_at("name")).unwrap_or_default();
+        if NAMES.contains(&name) && !variable.get("value").is_blank() {
+            report.add(variable.get("value").finding(
+                &RULE,
+                format!("{name} is given in plain text; use `valueFrom.secretKeyRef`, and rotate the secret"),
+            ));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Real inputs are unfinished: a patch holds a few fields, and a base lacks what its overlays add.
+
+use std::collections::{HashMap, HashSet};
+
+use super::world::{Held, World};
+use crate::azure::capz;
+use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
+use crate::cluster::HOSTED_CLUSTER;
+use crate::cluster::rules::MISSING_FIELD;
+use crate::krm::{Field, Finding, Item, Key, Object, Package, Report, Severity, Subject, pod};
+
+#[derive(Default)]
+pub struct Unfinished {
+    /// The files that a kustomization applies as patches.
+    patch_files: HashSet<String>,
+    /// The kinds that a kustomization changes in ways which are not followed here.
+    patched_kinds: HashSet<String>,
+    /// By kind and name, the objects that are patches.
+    patches: HashMap<(String, String), HashSet<Key>>,
+}
+
+/// `path` without its `.` and `..` segments.
+fn normalized(path: &str) -> String {
+    let segments = path.split(['/', '\\']).fold(Vec::new(), |mut kept, segment| {
+        match segment {
+            ".." if kept.last().is_some_and(|last| *last != "..") => drop(kept.pop()),
+            "." | "" => {}
+            _ => kept.push(segment),
+        }
+        kept
+    });
+    segments.join("/")
+}
+
+impl Unfinished {
+    pub fn new(package: &Package<'_>, held: &Held<'_>) -> Self {
+        let mut unfinished = Self::default();
+        for kustomization in package.items().filter(|item| item.is_kustomization()).map(Item::open) {
+            let file = kustomization.item.file().unwrap_or_default();
+            for entry in ["patches", "patchesStrategicMerge", "patchesJson6902"]
+                .into_iter()
+                .flat_map(|key| kustomization.at(key).items())
+            {
+                let path = entry.as_str().or(entry.get("path").as_str());
+                unfinished.patch_files.extend(path.map(|path| normalized(&format!("{file}/../{path}"))));
+                let inline =
+                    entry.get("patch").text().lines().find_map(|line| line.strip_prefix("kind:")).map(str::trim);
+                unfinished.patched_kinds.extend(entry.at("target.kind").as_str().or(inline).map(String::from));
+            }
+            let targets =
+                kustomization.at("replacements").items().flat_map(|replacement| replacement.get("targets").items());
+            unfinished.patched_kinds.extend(targets.map(|target| target.at("select.kind").text().into()));
+        }
+        for object in
+            [HOSTED_CLUSTER, SECRET_PROVIDER_CLASS, capz::IDENTITY].into_iter().flat_map(|kind| held.all(kind))
+        {
+            if !unfinished.is_whole(object) {
+                let key = object.key();
+                unfinished.patches.entry((key.kind.clone(), key.name.clone())).or_default().insert(key.clone());
+            }
+        }
+        unfinished
+    }
+
+    /// Whether `object` is meant to be applied as it stands.
+    pub fn is_whole(&self, object: &Object<'_>) -> bool {
+        let (key, has) = (object.key(), |path: &&str| object.at(path).exists());
+        let is_patch_file = !self.patch_files.is_empty()
+            && object.item.file().is_some_and(|file| self.patch_files.contains(&normalized(file)));
+        let has_image = |container: Field<'_>| container.get("image").exists();
+        match () {
+            _ if is_patch_file || key.name.is_empty() || has(&"$patch") => false,
+            _ if key.is(HOSTED_CLUSTER) => {
+                let others = ["spec.release", "spec.pullSecret", "spec.services", "spec.etcd", "spec.networking"];
+                has(&"spec.platform.type") && others.into_iter().filter(has).count() >= 2
+            }
+            _ if key.is(SECRET_PROVIDER_CLASS) => has(&"spec.provider"),
+            _ if key.is(capz::IDENTITY) => has(&"spec.type"),
+            _ => pod::spec(object)
+                .is_none_or(|spec| pod::containers(&spec).all(has_image) && spec.get("containers").exists()),
+        }
+    }
+
+    /// Drops the findings on fields that `object` lacks and something else supplies, or may supply.
+    pub fn excuse(&self, world: &World<'_>, object: &Object<'_>, report: &mut Report) {
+        if report.findings.iter().all(|finding| finding.subject != Subject::Missing) {
+            return;
+        }
+        let (key, is_whole) = (object.key(), self.is_whole(object));
+        let patches = self.patches.get(&(key.kind.clone(), key.name.clone())).into_iter().flatten();
+        let related = patches.filter(|patch| patch.namespace.is_empty() || key.namespace.is_empty()).chain([key]);
+        let copies: Vec<_> = related.flat_map(|key| world.held.copies(key)).take(100).collect();
+        let is_supplied = |path: &str| copies.iter().any(|copy| copy.at(path).exists());
+        let is_filled_by_iam = world.configs.iam.iter().any(|config| config.spec.client_ids_from.is_some());
+        let is_excused = |finding: &Finding| {
+            let path = finding.field.as_deref().unwrap_or_default();
+            let is_required = finding.rule.id.starts_with("api/") || finding.rule.id == MISSING_FIELD.id;
+            let is_client_id = path.contains(".workloadIdentit") || path.ends_with("azureAuthenticationConfig");
+            !is_whole
+                || is_supplied(path)
+                || is_required && (object.item.header.local_config || is_filled_by_iam && is_client_id)
+        };
+        report.findings.retain(|finding| finding.subject != Subject::Missing || !is_excused(finding));
+        if self.patched_kinds.contains(&key.kind) {
+            for finding in
+                report.findings.iter_mut().filter(|it| it.subject == Subject::Missing && it.severity == Severity::Error)
+            {
+                finding.severity = Severity::Warning;
+                finding.message.push_str(" (unless a kustomization's patch adds it)");
+            }
+        }
+    }
+}
