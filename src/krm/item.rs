@@ -81,11 +81,12 @@ impl<'a> Item<'a> {
     }
 
     /// This item with `patch` applied, and whether that disturbs an anchor. `object` is this item, opened.
-    pub(super) fn patched(&self, object: &Object<'_>, patch: Patch) -> Parsed<(Self, bool)> {
-        let edited = self.piece.edit(&object.tree, patch).and_then(|edit| {
-            let (mut piece, disturbs_anchors) = (self.piece.clone(), edit.disturbs_anchors);
+    pub(super) fn patched(&self, object: &Object<'_>, patch: Patch) -> Parsed<(Box<Self>, bool)> {
+        let edited = self.piece.edit(&object.tree, patch).map(|edit| {
+            let (header, disturbs_anchors) = (Header::of(edit.result.root()), edit.disturbs_anchors);
+            let mut piece = self.piece.clone();
             piece.apply(edit);
-            Some((Self { verdict: OnceLock::from(None), ..Self::peeked(piece, self.source).ok()? }, disturbs_anchors))
+            (Box::new(Self { header, source: self.source, piece, verdict: OnceLock::from(None) }), disturbs_anchors)
         });
         let message = "this object cannot be edited without harm to its other data; rewrite it in plain block style";
         edited.ok_or_else(|| Finding::new(&rules::UNEDITABLE, message).about(self).into())

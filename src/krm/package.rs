@@ -1,6 +1,7 @@
 //! The items of one run, indexed.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 
 use super::ownership::Record;
 use super::{Finding, Item, Key, Kind, Owner, Parsed, ReadError, Report, parallel, rules};
@@ -21,8 +22,8 @@ pub enum Host {
 
 #[derive(Debug)]
 pub enum Change<'a> {
-    Add(Item<'a>),
-    Update { id: ItemId, item: Item<'a>, disturbs_anchors: bool },
+    Add(Box<Item<'a>>),
+    Update { id: ItemId, item: Box<Item<'a>>, disturbs_anchors: bool },
     Remove(ItemId),
 }
 
@@ -36,12 +37,13 @@ pub(super) enum State {
 #[derive(Debug, Default)]
 pub struct Package<'a> {
     pub host: Host,
-    pub(super) slots: Vec<(Item<'a>, State)>,
+    pub(super) slots: Vec<(Box<Item<'a>>, State)>,
     /// An alias from one item to another may no longer hold.
     pub(super) anchors_disturbed: bool,
     /// The files that the host read.
     pub(super) paths: HashSet<String>,
-    by_key: HashMap<Key, Vec<ItemId>>,
+    /// By the hash of the key, which spares a copy of every key.
+    by_key: HashMap<u64, Vec<ItemId>>,
     by_kind: HashMap<String, Vec<ItemId>>,
     by_owner: HashMap<Owner, Vec<ItemId>>,
     damaged_records: Vec<ItemId>,
@@ -50,13 +52,13 @@ pub struct Package<'a> {
 impl<'a> Package<'a> {
     pub fn new(items: Vec<Item<'a>>) -> Self {
         let mut package = Self { by_key: HashMap::with_capacity(items.len()), ..Self::default() };
-        items.into_iter().for_each(|item| package.push(item, State::AsRead));
+        items.into_iter().for_each(|item| package.push(item.into(), State::AsRead));
         package
     }
 
-    fn push(&mut self, item: Item<'a>, state: State) {
+    fn push(&mut self, item: Box<Item<'a>>, state: State) {
         let id = ItemId(self.slots.len());
-        self.by_key.entry(item.key().clone()).or_default().push(id);
+        self.by_key.entry(self.by_key.hasher().hash_one(item.key())).or_default().push(id);
         self.by_kind.entry(item.key().kind.clone()).or_default().push(id);
         self.slots.push((item, state));
         self.index_owners(id);
@@ -91,7 +93,9 @@ impl<'a> Package<'a> {
 
     /// Every item with this identity. A repository with overlays has several.
     pub fn all<'p>(&'p self, key: &Key) -> impl Iterator<Item = ItemId> + use<'p, 'a> {
-        self.live(self.by_key.get(key))
+        let alike = self.by_key.get(&self.by_key.hasher().hash_one(key));
+        let own = alike.into_iter().flatten().map(|&id| self.item(id).key()).find(|own| *own == key);
+        self.live(alike).filter(move |&id| Some(self.item(id).key()) == own)
     }
 
     /// The one item with this identity, if there is any.

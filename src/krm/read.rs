@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         if let Some(beyond) = pieces.get(MAX_PIECES) {
             return Err(yaml::too_many_pieces(beyond.first_line().unwrap_or(1)));
         }
-        parallel::map(pieces, 64, |piece| self.flatten(piece.clone(), 0)).into_iter().collect()
+        parallel::map(pieces, 512, |piece| self.flatten(piece.clone(), 0)).into_iter().collect()
     }
 
     fn item(self, piece: Piece<'a>) -> Result<Item<'a>, yaml::Error> {

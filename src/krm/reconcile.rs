@@ -64,7 +64,7 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         }
         let key = generated.key.clone();
         match Item::generated(&generated.into_value(annotations)) {
-            Some(item) => self.changes.push(Change::Add(item)),
+            Some(item) => self.changes.push(Change::Add(item.into())),
             None => report.add(Finding::new(
                 &rules::UNEDITABLE,
                 format!("{key} does not read back as written; report this as a bug"),

@@ -40,7 +40,7 @@ fn first_control_character(bytes: &[u8]) -> Option<usize> {
 
 /// YAML reads a lone CR as a line break. Spelling it LF lets all later code look for one character.
 fn without_bare_returns(text: String) -> String {
-    if text.match_indices('\r').all(|(at, _)| text[at..].starts_with("\r\n")) {
+    if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at..].starts_with("\r\n")) {
         return text;
     }
     text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")

@@ -1,7 +1,9 @@
 //! Offsets in YAML text: lines, and the trivia between tokens.
 
+use memchr::{memchr, memchr_iter};
+
 pub(super) fn count_lines(bytes: &[u8]) -> u32 {
-    bytes.iter().filter(|&&byte| byte == b'\n').count() as u32
+    memchr_iter(b'\n', bytes).count() as u32
 }
 
 /// The line ending that `text` uses.
@@ -18,12 +20,14 @@ pub(super) fn line_start(text: &str, at: usize) -> usize {
 
 /// The start of the line after the one that holds `at`.
 pub(super) fn next_line(text: &str, at: usize) -> usize {
-    text[at..].find('\n').map_or(text.len(), |newline| at + newline + 1)
+    memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |newline| at + newline + 1)
 }
 
 /// Each line with its offset and its line ending.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |next, line| Some((std::mem::replace(next, *next + line.len()), line)))
+    let ends = memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
+    let ends = ends.chain((!text.is_empty() && !text.ends_with('\n')).then_some(text.len()));
+    ends.scan(0, |start, end| Some((*start, &text[std::mem::replace(start, end)..end])))
 }
 
 pub(super) fn indent_of(line: &str) -> usize {

@@ -9,6 +9,7 @@ mod lines;
 mod parse;
 mod patch;
 mod piece;
+mod plain;
 mod scalar;
 mod splice;
 mod split;
@@ -23,6 +24,8 @@ pub use error::Error;
 pub use lines::newline_of;
 pub use patch::Patch;
 pub use piece::Piece;
+#[cfg(any(test, fuzzing))]
+pub use plain::agrees_with_granit;
 pub use scalar::{Type, boolean};
 pub use split::{Care, Envelope, MAX_PIECES, documents, too_many_pieces};
 pub use tree::{Excerpt, Node, Position, Tree};

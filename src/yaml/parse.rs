@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle, Tag};
+use granit_parser::{ErrorKind, Event, Marker, ParseResult, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
 
 use super::lines::{count_lines, line_start, lines};
 use super::tree::{Kind, Raw};
 use super::{Error, Node, Tree, Type};
 
 const MAX_DEPTH: usize = 200;
-const MAX_NODES: usize = 4_000_000;
+pub(super) const MAX_NODES: usize = 4_000_000;
 /// What the aliases of one document may stand for, in nodes; 32 bytes of text weigh as much as a node.
 const MAX_ALIAS_WEIGHT: usize = 1_000_000;
 
@@ -67,7 +67,7 @@ impl<'a, 'k> Builder<'a, 'k> {
             flow_nesting_limit: MAX_DEPTH,
             block_nesting_limit: MAX_DEPTH,
         };
-        let nodes = Vec::with_capacity(if matches!(extent, Extent::Whole) { (text.len() / 12).min(4096) } else { 32 });
+        let nodes = Vec::with_capacity(if matches!(extent, Extent::Whole) { (text.len() / 10).min(4096) } else { 32 });
         Self {
             text,
             events: Parser::new_from_str_with_options(text, options),
@@ -82,32 +82,26 @@ impl<'a, 'k> Builder<'a, 'k> {
 
     fn document(mut self) -> Result<Tree<'a>, Error> {
         while !self.stopped {
-            match self.next()? {
+            let next = self.events.next_event();
+            let Some(Ok(event)) = &next else { return Err(failure(next)) };
+            match event {
                 (Event::StreamEnd { .. }, _) => break,
                 (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
-                (event, span) if self.tree.nodes.is_empty() => drop(self.node(event, &span, 0, false)?),
+                (event, span) if self.tree.nodes.is_empty() => drop(self.node(event, span, 0, false)?),
                 (_, span) => return Err(error_at(span.start, "a second document starts here; keep only one")),
             }
         }
         Ok(if self.tree.nodes.is_empty() { Tree::empty() } else { self.tree })
     }
 
-    #[inline]
-    fn next(&mut self) -> Result<(Event<'a>, Span), Error> {
-        match self.events.next_event() {
-            Some(event) => event.map_err(|error| syntax_error(&error)),
-            None => Err(Error::new(1, "the text ends early; check that the file is whole")),
-        }
-    }
-
-    fn node(&mut self, event: Event<'a>, span: &Span, depth: usize, streamed: bool) -> Result<Bulk, Error> {
+    fn node(&mut self, event: &Event<'a>, span: &Span, depth: usize, streamed: bool) -> Result<Bulk, Error> {
         if self.tree.nodes.len() >= MAX_NODES {
             return Err(error_at(span.start, format!("one object has more than {MAX_NODES} values; split it")));
         }
         let id = self.tree.nodes.len();
-        let (anchor, bulk) = match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
-                (anchor_id, self.scalar(&value, style, tag.as_deref(), span))
+        let (anchor, bulk) = match *event {
+            Event::Scalar { ref value, style, anchor_id, ref tag, .. } => {
+                (anchor_id, self.scalar(value, style, tag.as_deref(), span))
             }
             Event::SequenceStart { style, anchor_id, .. } => {
                 self.push(Kind::Sequence { flow: style == StructureStyle::Flow }, span);
@@ -116,7 +110,7 @@ impl<'a, 'k> Builder<'a, 'k> {
             Event::MappingStart { style, anchor_id, .. } => {
                 self.push(Kind::Mapping { flow: style == StructureStyle::Flow, merges: false }, span);
                 let bulk = self.collection(id, depth, false)?;
-                self.check_keys(id)?;
+                check_keys(&mut self.tree, id)?;
                 (anchor_id, bulk)
             }
             Event::Alias { anchor_id, .. } => (0, self.alias(anchor_id, span)?),
@@ -204,7 +198,9 @@ impl<'a, 'k> Builder<'a, 'k> {
         let mut key = None;
         let mut keys_seen = 0;
         while !self.stopped {
-            let (event, span) = self.next()?;
+            // Borrowed where it lies: an event with its span is large enough for each move to show in a profile.
+            let next = self.events.next_event();
+            let Some(Ok((event, span))) = &next else { return Err(failure(next)) };
             if matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
                 // A block's end event sits at the next token, and `[a: b]` has no brace of its own.
                 if self.text.as_bytes().get(self.tree.nodes[id].start as usize).is_some_and(|b| b"[{".contains(b))
@@ -215,7 +211,7 @@ impl<'a, 'k> Builder<'a, 'k> {
                 break;
             }
             let (child, anchors, decoded) = (self.tree.nodes.len(), self.anchors.len(), self.tree.decoded.len());
-            let name = key.and_then(|key| self.tree.node(key).text());
+            let name = key.filter(|_| depth <= 1).and_then(|key| self.tree.node(key).text());
             let stream = depth == 0 && matches!(self.extent, Extent::Streaming { key, .. } if name == Some(key));
             let awaited = match self.extent {
                 Extent::Until { depth: at, keys } if at == depth && name.is_some_and(|n| keys.contains(&n)) => {
@@ -223,7 +219,7 @@ impl<'a, 'k> Builder<'a, 'k> {
                 }
                 _ => 0,
             };
-            let inner = self.node(event, &span, depth + 1, stream)?;
+            let inner = self.node(event, span, depth + 1, stream)?;
             bulk = Bulk { weight: bulk.weight + inner.weight, height: bulk.height.max(inner.height + 1) };
             key = (is_mapping && key.is_none()).then_some(child as u32);
             keys_seen += usize::from(awaited > 0);
@@ -241,38 +237,37 @@ impl<'a, 'k> Builder<'a, 'k> {
         (raw.end, raw.next) = (self.last_end.max(raw.start), next);
         Ok(bulk)
     }
+}
 
-    fn check_keys(&mut self, id: usize) -> Result<(), Error> {
-        // Comparing with the few earlier keys is cheaper than hashing; large mappings must stay linear.
-        let mut few = [""; 12];
-        let mut many = HashSet::new();
-        let mut merges = false;
-        for (index, (key, value)) in self.tree.node(id as u32).pairs().enumerate() {
-            let fail = |message: String| Err(Error::new(key.raw().line, message));
-            let Some(name) = key.text() else {
-                return fail("a key must be a scalar; if this is a template, render it first".into());
-            };
-            if few[..index.min(few.len())].contains(&name) || (index >= few.len() && !many.insert(name)) {
-                return fail(format!(
-                    "the key {name:.80?} appears twice; remove one, or put `---` between two objects"
-                ));
-            }
-            if let Some(slot) = few.get_mut(index) {
-                *slot = name;
-            }
-            if name == "<<" && key.is_merge_key() {
-                merges = true;
-                let is_mapping = |node: Node<'_>| node.kind() == Type::Mapping;
-                if !(is_mapping(value) || value.kind() == Type::Sequence && value.resolved().items().all(is_mapping)) {
-                    return fail("`<<` merges mappings only; give it a mapping, or quote the key".into());
-                }
+/// Refuses a repeated or nested key of the mapping `id`, and notes whether it merges others.
+pub(super) fn check_keys(tree: &mut Tree<'_>, id: usize) -> Result<(), Error> {
+    // Comparing with the few earlier keys is cheaper than hashing; large mappings must stay linear.
+    let mut few = [""; 12];
+    let mut many = HashSet::new();
+    let mut merges = false;
+    for (index, (key, value)) in tree.node(id as u32).pairs().enumerate() {
+        let fail = |message: String| Err(Error::new(key.raw().line, message));
+        let Some(name) = key.text() else {
+            return fail("a key must be a scalar; if this is a template, render it first".into());
+        };
+        if few[..index.min(few.len())].contains(&name) || (index >= few.len() && !many.insert(name)) {
+            return fail(format!("the key {name:.80?} appears twice; remove one, or put `---` between two objects"));
+        }
+        if let Some(slot) = few.get_mut(index) {
+            *slot = name;
+        }
+        if name == "<<" && key.is_merge_key() {
+            merges = true;
+            let is_mapping = |node: Node<'_>| node.kind() == Type::Mapping;
+            if !(is_mapping(value) || value.kind() == Type::Sequence && value.resolved().items().all(is_mapping)) {
+                return fail("`<<` merges mappings only; give it a mapping, or quote the key".into());
             }
         }
-        if let Kind::Mapping { merges: flag, .. } = &mut self.tree.nodes[id].kind {
-            *flag = merges;
-        }
-        Ok(())
     }
+    if let Kind::Mapping { merges: flag, .. } = &mut tree.nodes[id].kind {
+        *flag = merges;
+    }
+    Ok(())
 }
 
 /// granit's span runs on into the indentation of the next line. The scalar ends before its last line break.
@@ -307,7 +302,9 @@ fn too_deep() -> String {
     format!("values nest more than {MAX_DEPTH} levels deep; flatten them")
 }
 
-fn syntax_error(error: &ScanError) -> Error {
+#[cold]
+fn failure(outcome: Option<ParseResult<'_>>) -> Error {
+    let Some(Err(error)) = outcome else { return Error::new(1, "the text ends early; check that the file is whole") };
     let message = match error.kind() {
         ErrorKind::RecursionLimitExceeded => too_deep(),
         _ => format!(

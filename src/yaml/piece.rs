@@ -8,7 +8,7 @@ use super::lines::{count_lines, indent_of, is_trivia, lines, newline_of, next_li
 use super::parse::Extent;
 use super::splice::{Splice, Splicer, spliced};
 use super::tree::Kind;
-use super::{Error, Node, Patch, Position, Tree, Value, to_document, to_field};
+use super::{Error, Node, Patch, Position, Tree, Value, plain, to_document, to_field};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Form {
@@ -41,6 +41,8 @@ pub struct Piece<'a> {
 #[derive(Debug)]
 pub struct Edit {
     splices: Vec<Splice>,
+    /// The edited text, parsed.
+    pub result: Tree<'static>,
     /// An anchor changes or goes, so that aliases in other pieces no longer hold.
     pub disturbs_anchors: bool,
 }
@@ -91,8 +93,16 @@ impl<'a> Piece<'a> {
     }
 
     fn parse_text<'t>(&self, text: Cow<'t, str>, extent: Extent<'_>) -> Result<Tree<'t>, Error> {
+        let tree = match plain::read(&text, &extent) {
+            Some(Tree { decoded, nodes, root, .. }) => Tree { text, decoded, nodes, root },
+            None => Tree::parse_with(text, extent).map_err(|error| error.starting_at(self.line.unwrap_or(1)))?,
+        };
+        self.rooted(tree)
+    }
+
+    /// Points `tree` at the object, past the dash or key that it stands after.
+    fn rooted<'t>(&self, mut tree: Tree<'t>) -> Result<Tree<'t>, Error> {
         let line = self.line.unwrap_or(1);
-        let mut tree = Tree::parse_with(text, extent).map_err(|error| error.starting_at(line))?;
         let children = tree.node(0).children().count();
         tree.root = match (self.form, tree.nodes[0].kind, children) {
             (Form::Document | Form::Json, ..) => 0,
@@ -134,8 +144,8 @@ impl<'a> Piece<'a> {
         // A `|` block would swallow a deeply indented comment that follows it; quotes do not.
         [true, false].into_iter().find_map(|literals| {
             let (splices, disturbs_anchors) = Splicer::plan(tree, &patch, literals)?;
-            let edited = Tree::parse(spliced(&tree.text, &splices)).ok()?;
-            patch.leads_to(Some(tree.node(0)), edited.node(0)).then_some(Edit { splices, disturbs_anchors })
+            let result = self.rooted(Tree::parse(spliced(&tree.text, &splices)).ok()?).ok()?;
+            patch.leads_to(Some(tree.node(0)), result.node(0)).then_some(Edit { splices, result, disturbs_anchors })
         })
     }
 

@@ -142,7 +142,7 @@ impl<'a> Piece<'a> {
 }
 
 fn key_line(text: &str, key: &str) -> Option<usize> {
-    let mut found = text.match_indices(key).map(|(at, _)| at);
+    let mut found = memchr::memmem::find_iter(text.as_bytes(), key);
     found.find(|&at| (at == 0 || text[..at].ends_with('\n')) && text[at + key.len()..].starts_with(':'))
 }
 

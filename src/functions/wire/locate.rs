@@ -6,8 +6,8 @@ use super::context::Context;
 use super::rules::{ABSENT, MOVED};
 use super::spec::Workload;
 use super::{Job, Target};
-use crate::cluster::{self, Cluster, Component, default_namespace};
-use crate::krm::{Finding, ItemId, Kind, Package, Report, Severity, parallel, pod};
+use crate::cluster::{self, Component, default_namespace};
+use crate::krm::{Finding, ItemId, Kind, Package, Report, Severity, pod};
 
 /// A Deployment that is to get a component's identity.
 pub(super) struct Placement<'s> {
@@ -26,13 +26,11 @@ pub(super) struct Locator {
 
 impl Locator {
     pub fn new(package: &Package<'_>, jobs: &[Job<'_>], report: &mut Report) -> Self {
-        let jobs: Vec<_> = jobs.iter().filter(|job| job.config.spec.target == Target::Management).collect();
-        let namespace_of =
-            |job: &&Job<'_>| job.config.spec.namespace_of(&Cluster::any(&package.item(job.id).open())).ok();
         let mut clusters = HashMap::new();
-        for (job, namespace) in jobs.iter().zip(parallel::map(&jobs, 32, namespace_of)) {
-            let Some(namespace) = namespace else { continue };
-            if let Some(other) = clusters.insert(namespace.to_string(), job.id) {
+        for job in jobs.iter().filter(|job| job.config.spec.target == Target::Management) {
+            let (key, given) = (package.item(job.id).key(), job.config.spec.control_plane_namespace.as_deref());
+            let namespace = given.map_or_else(|| default_namespace(&key.namespace, &key.name), String::from);
+            if let Some(other) = clusters.insert(namespace.clone(), job.id) {
                 let message = format!(
                     "{} has the same control-plane namespace, `{namespace}`; rename one of them",
                     package.item(other).key()

@@ -8,7 +8,7 @@ use saphyr::LoadableYamlNode;
 
 use super::edited;
 use crate::yaml::emit::to_flow;
-use crate::yaml::{Patch, Tree, Value, to_document};
+use crate::yaml::{Patch, Tree, Value, agrees_with_granit, to_document};
 
 const TRICKY: &str = "y N on Off null ~ 0123 089 1_000 0b11 0o17 0x1F 1e3 12345678e9 1.10 .inf inf -inf NaN 12:30 \
     2024-01-02 10m 0s 30Mi << = --- ... - -- a: :a a:b #a &a *a !a |a ${A} {a} [a] a,b 1234567e-1234-1234-1234-123456789012";
@@ -128,6 +128,13 @@ fn author(dice: &[u8]) -> Author {
     Author { dice: Vec::from(dice).into_iter().cycle(), anchors: Vec::new(), comments: 0 }
 }
 
+/// A few lines that are nearly what the fast path reads, and often exactly that.
+fn plain_lines() -> impl Strategy<Value = String> {
+    let line = "(|||  |  | |    )(|||- |- |-)(|[a-d]:|[a-d]: |[a-d]: )(||x|x|x y|x:y|x: |x#y|-x|-|'q'|'q''|\"q\"|\\||\\|-|\\[\\]|\\{\\}|~|\\.\\.\\.)(||||| | # c|#c)\n";
+    prop::collection::vec(prop::string::string_regex(line).unwrap(), 1..5)
+        .prop_map(|lines| format!("k:\n{}", lines.concat()))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(3000) })]
 
@@ -155,6 +162,13 @@ proptest! {
             prop_assert_eq!(after.matches("# c").count(), text.matches("# c").count(), "{}", after);
             prop_assert!(!text.contains('\r') || !after.replace("\r\n", "").contains('\n'), "{after:?}");
         }
+    }
+
+    #[test]
+    fn the_fast_path_agrees_with_granit(text in plain_lines(), data in data()) {
+        prop_assert!(agrees_with_granit(&text), "{text}");
+        let emitted = to_document(&Value::Mapping(vec![("a".into(), data)]));
+        prop_assert!(agrees_with_granit(&emitted), "{emitted}");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 use super::value;
-use crate::yaml::{Care, Envelope, Tree, Type, Value, decode, documents, to_document};
+use crate::yaml::parse::Extent;
+use crate::yaml::{Care, Envelope, Tree, Type, Value, agrees_with_granit, decode, documents, plain, to_document};
 
 fn error(text: &str) -> (u32, String) {
     let error = Tree::parse(text).unwrap_err();
@@ -31,6 +32,16 @@ fn scalars_are_typed_as_go_types_them() {
 fn what_kustomize_sends_is_read() {
     let read = value("a: |2-\n   x\n  y\nb: \"\\U0001F600\"\nc: =\nd: !!merge <<\ne: [\"a\",\nb]\n");
     assert_eq!(read, value(r#"{a: " x\ny", b: 😀, c: "=", d: "<<", e: [a, b]}"#));
+}
+
+#[test]
+fn the_fast_path_takes_what_hosts_write_and_declines_the_rest() {
+    let takes = |text| plain::read(text, &Extent::Whole).is_some();
+    let usual = "- # about\n  a: 'x' # note\n  id: |\n    k: v\n\n      w\n  l:\n  - --flag=a:b\n  - k: {}\n";
+    assert!(takes(usual) && agrees_with_granit(usual));
+    for other in ["a: x\n  y\n", "a: &x 1\n", "a:\n", "a: 1\na: 2\n", "a: é\n", "a: [1]\n", "a: 1\r\n", "a: b: c\n"] {
+        assert!(!takes(other), "{other}");
+    }
 }
 
 #[test]
