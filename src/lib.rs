@@ -9,9 +9,11 @@ mod azure;
 mod cli;
 mod cluster;
 mod functions;
+#[cfg(any(test, fuzzing))]
+mod invariants;
 mod krm;
 mod yaml;
 
-#[cfg(fuzzing)]
-pub use cli::function::respond;
 pub use cli::main;
+#[cfg(fuzzing)]
+pub use invariants::{function_holds, yaml_holds};

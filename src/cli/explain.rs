@@ -12,6 +12,8 @@ use crate::functions::config::Configs;
 use crate::functions::explain::{self, Explanation, Grant, Row};
 use crate::krm::{Report, with_care};
 
+const DETAIL_COLUMN: usize = 14;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files, folders, or `-` for standard input
@@ -70,6 +72,12 @@ fn described(grant: &Grant) -> String {
     format!("{} on {}", grant.name, names.join(", "))
 }
 
+/// `namespace/name`, with a space to break at if it is too long for a line.
+fn account(subject: &str) -> String {
+    let account = subject.trim_start_matches("system:serviceaccount:");
+    account.replacen(':', if DETAIL_COLUMN + account.len() > output::WIDTH { "/ " } else { "/" }, 1)
+}
+
 fn table(cluster: &Explanation) -> String {
     let namespace = cluster
         .control_plane_namespace
@@ -80,15 +88,12 @@ fn table(cluster: &Explanation) -> String {
     let _ = writeln!(text, "\n{:22}{:38}AUTHENTICATES BY", "COMPONENT", "IDENTITY");
     for row in &cluster.components {
         let _ = writeln!(text, "{:22}{:38}{}", row.role, identity(row), row.method);
-        let subjects = row
-            .subjects
-            .iter()
-            .map(|subject| ("subject", subject.trim_start_matches("system:serviceaccount:").replacen(':', "/", 1)));
+        let subjects = row.subjects.iter().map(|subject| ("subject", account(subject)));
         let details = [("credential", row.credential.clone())]
             .into_iter()
             .chain(row.data_plane_client_id.clone().map(|id| ("data plane", id)));
         for (label, detail) in details.chain(subjects).chain(row.roles.iter().map(|grant| ("role", described(grant)))) {
-            text += &output::wrapped(&detail, &format!("  {label:12}"), &" ".repeat(14));
+            text += &output::wrapped(&detail, &format!("  {label:12}"), &" ".repeat(DETAIL_COLUMN));
         }
     }
     text

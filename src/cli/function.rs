@@ -6,7 +6,7 @@ use super::{Outcome, input, output};
 use crate::functions::{self, config::Configs};
 use crate::krm::{Host, Package, ReadError, Report, ResourceList, Severity, with_care};
 
-fn evaluate(text: &str) -> Result<(ResourceList<'_>, Report), ReadError> {
+pub fn evaluate(text: &str) -> Result<(ResourceList<'_>, Report), ReadError> {
     with_care(|care| {
         let (mut list, mut report) = (ResourceList::read(text, care)?, Report::default());
         let configs = Configs::find(&Vec::from_iter(&list.config), &list.package, &[], &mut report);
@@ -28,13 +28,4 @@ pub(super) fn run() -> Result<Outcome> {
     // Freeing a large package piece by piece costs more than ending the process does.
     std::mem::forget(list);
     Ok(outcome)
-}
-
-/// The function's output, and whether it succeeded; `None` for input that cannot be read.
-#[cfg(fuzzing)]
-pub fn respond(input: &[u8]) -> Option<(Vec<u8>, bool)> {
-    let text = crate::yaml::decode(input.to_vec()).ok()?;
-    let ((list, report), mut out) = (evaluate(&text).ok()?, Vec::new());
-    assert!(list.write(&report, &mut out).is_ok());
-    Some((out, !report.has_errors()))
 }

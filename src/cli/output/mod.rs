@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use super::Outcome;
 use crate::krm::Finding;
 
-const WIDTH: usize = 80;
+pub const WIDTH: usize = 80;
 const CANNOT_WRITE: &str = "cannot write the output, which is therefore incomplete";
 
 pub fn to_stdout(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<()> {

@@ -3,6 +3,8 @@
 mod aso;
 mod class;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod unfinished;
 mod world;
 

@@ -14,6 +14,7 @@ static RULE: Rule = Rule {
  kind: RoleAssignment
  metadata: {name: app, namespace: azure}
  spec:
+-  azureName: app-contributor
 +  azureName: a5510000-0000-4000-8000-000000000001
    owner: {armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/prod}
    roleDefinitionReference: {wellKnownName: Contributor}

@@ -1,0 +1,49 @@
+# Cut down to what the wiring touches. Real Deployments are wired in the same way.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: ingress-operator
+  namespace: clusters-demo
+spec:
+  selector:
+    matchLabels:
+      name: ingress-operator
+  template:
+    metadata:
+      labels:
+        name: ingress-operator
+    spec:
+      containers:
+      - name: ingress-operator
+        image: registry.example.com/ocp/ingress-operator:4.23
+        env:
+        - name: LOG_LEVEL
+          value: '2' # raise this to debug
+      volumes:
+      - name: admin-kubeconfig
+        secret:
+          secretName: service-network-admin-kubeconfig
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kube-apiserver
+  namespace: clusters-demo
+spec:
+  selector:
+    matchLabels:
+      app: kube-apiserver
+  template:
+    metadata:
+      labels:
+        app: kube-apiserver
+    spec:
+      containers:
+      - name: kube-apiserver
+        image: registry.example.com/ocp/kube-apiserver:4.23
+        args:
+        - --secure-port=6443
+      volumes:
+      - name: localhost-kubeconfig
+        secret:
+          secretName: localhost-kubeconfig

@@ -1,0 +1,9 @@
+apiVersion: hcp-identity.io/v1
+kind: AzureIdentityConfig
+metadata:
+  name: azure
+  annotations:
+    config.kubernetes.io/function: |
+      exec: {path: hcp-identity}
+spec:
+  keyVaultUserClientID: c11e0000-0000-4000-8000-000000000099

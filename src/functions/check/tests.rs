@@ -1,0 +1,35 @@
+//! Runs the example on each rule's manual page.
+
+use super::{UNREADABLE, rules, run};
+use crate::functions::catalog;
+use crate::functions::config::Configs;
+use crate::krm::{Package, Report, Rule, Severity, Source};
+use crate::yaml::Care;
+
+/// The severities with which `rule` reports `manifests`.
+fn reported(rule: &Rule, previous: &str, manifests: String) -> Vec<Severity> {
+    let sources =
+        [previous.into(), manifests].map(|text| [Source { name: "example.yaml".into(), text, walked: false }]);
+    let [before, now] = sources.each_ref().map(|source| Package::read(source, Care::Thorough).unwrap());
+    let report = run(&now, &before, &Configs::find(&[], &now, &[], &mut Report::default()), Report::default());
+    report.findings.iter().filter(|finding| finding.rule.id == rule.id).map(|finding| finding.severity).collect()
+}
+
+#[test]
+fn each_rule_reports_its_bad_example_and_not_its_good_one() {
+    let is_wrong = |rule: &&Rule| {
+        let Some(example) = &rule.example else { return rule.id != UNREADABLE.id };
+        let previous = example.previous.unwrap_or_default();
+        !reported(rule, previous, example.bad()).contains(&rule.severity)
+            || !reported(rule, previous, example.good()).is_empty()
+    };
+    assert_eq!(rules().filter(is_wrong).map(|rule| rule.id).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn each_id_is_a_family_and_a_name_and_stands_once() {
+    let mut seen = std::collections::HashSet::new();
+    for Rule { id, .. } in catalog::all() {
+        assert!(id.split('/').map(crate::krm::names::is_dns_label).eq([true, true]) && seen.insert(id), "{id}");
+    }
+}

@@ -1,0 +1,51 @@
+use serde_json::json;
+
+use crate::support::*;
+
+const CAPZ: &str = "CAPZIdentityConfig/tenants";
+const SHOP: &str = "AzureClusterIdentity/shop";
+
+fn input() -> Objects {
+    Objects::from_files(&["functions/capz/example/config.yaml", "functions/capz/example/clusters.yaml"])
+}
+
+#[test]
+fn an_identity_that_selects_nothing_allows_no_namespace() {
+    let wired = input().output();
+    assert_eq!(wired.get(SHOP, "spec.allowedNamespaces"), &json!({"list": ["shop-prod", "shop-test"]}));
+    let emptied = wired.set(CAPZ, "spec.identities.shop.clusterSelector", "{name: none}").output();
+    assert_eq!(emptied.get(SHOP, "spec.allowedNamespaces"), &json!({"list": []}));
+    assert_eq!(emptied.get("AzureCluster/web", ""), input().get("AzureCluster/web", ""));
+}
+
+#[test]
+fn templates_and_managed_control_planes_get_the_reference_too() {
+    let kinds = [("AzureManagedControlPlane", "spec"), ("AzureClusterTemplate", "spec.template.spec")];
+    for (kind, spec) in kinds.into_iter().chain([("AzureManagedControlPlaneTemplate", "spec.template.spec")]) {
+        let output = input().set("AzureCluster/gpu", "kind", kind).output();
+        assert_eq!(output.get(&format!("{kind}/gpu"), &format!("{spec}.identityRef.name")), "research");
+    }
+}
+
+#[test]
+fn a_cluster_has_one_identity() {
+    input().set("AzureCluster/gpu", "metadata.labels.tenant", "shop").refused("config/overlap", "research/gpu");
+    input().set("AzureCluster/gpu", "spec.identityRef.name", "mine").refused("package/conflict", "identityRef");
+}
+
+#[test]
+fn each_type_needs_its_own_fields() {
+    let types = [
+        ("ServicePrincipal", "clientSecret", "{name: secret, namespace: capz-system}"),
+        ("ServicePrincipalCertificate", "certPath", "/certs/shop"),
+        ("UserAssignedIdentityCredential", "userAssignedIdentityCredentialsPath", "/certs/shop"),
+    ];
+    for (kind, field, value) in types {
+        let input = input().set(CAPZ, "spec.identities.shop.type", kind);
+        input.refused("config/missing", "cannot sign in without");
+        let output = input.set(CAPZ, &format!("spec.identities.shop.{field}"), value).output();
+        assert_eq!(output.get(SHOP, "spec")[field], yaml(value));
+        output.check().exits(0);
+    }
+    input().set(CAPZ, "spec.identities.shop.resourceID", "/x").refused("config/invalid", "only on a UserAssignedMSI");
+}

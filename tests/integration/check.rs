@@ -1,0 +1,179 @@
+//! `check` as a command and as a function. Each rule's own example is run by a test beside the rules.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::*;
+
+const VAULT: &str = "azure.azureAuthenticationConfig.managedIdentities.controlPlane.managedIdentitiesKeyVault.name";
+const CHECK: &str = "AzureIdentityCheck/check";
+const NONE: [&str; 0] = [];
+
+fn cluster(part: &str) -> Objects {
+    Objects::from_files(&[&format!("testdata/parts/{part}.yaml")])
+}
+
+fn configured(objects: Objects) -> Objects {
+    objects.with("{apiVersion: hcp-identity.io/v1, kind: AzureIdentityCheck, metadata: {name: check}}")
+}
+
+fn in_folder(folder: &Path, arguments: &[&str]) -> Run {
+    Run::of(binary().current_dir(folder).args(["check", "--format", "json"]).args(arguments))
+}
+
+fn after(previous: &Objects, now: &Objects) -> Vec<String> {
+    let files = folder(&[("old.yaml", &previous.to_documents()), ("new.yaml", &now.to_documents())]);
+    in_folder(files.path(), &["new.yaml", "--previous", "old.yaml"]).findings()
+}
+
+#[test]
+fn sound_input_and_all_that_is_generated_from_it_is_quiet() {
+    for part in ["managed", "workload", "certificate", "managed-kms", "workload-kms"] {
+        let output = Objects::control_plane(part).output();
+        assert_eq!(output.check().exits(0).findings(), NONE, "{part}");
+        assert_eq!(after(&output, &output), NONE, "{part}");
+    }
+}
+
+#[test]
+fn as_a_function_it_changes_nothing() {
+    assert_eq!(configured(cluster("managed")).output(), configured(cluster("managed")));
+    configured(cluster("managed")).set(CLUSTER, VAULT, "a--b").refused("csi/vault-name", "two hyphens");
+}
+
+#[test]
+fn a_rule_is_silenced_by_annotation_or_regraded_by_config() {
+    let bad = configured(cluster("managed")).set(CLUSTER, VAULT, "a--b");
+    assert_eq!(bad.check().exits(1).findings(), ["error csi/vault-name"]);
+    let ignored = bad.clone().set(CLUSTER, "metadata.annotations.hcp-identity.io/ignore", "a/b, csi/vault-name");
+    assert_eq!(ignored.check().exits(0).findings(), NONE);
+    assert_eq!(bad.clone().set(CHECK, "spec.rules", "{csi/vault-name: ignore}").check().findings(), NONE);
+    let milder = bad.clone().set(CHECK, "spec.rules", "{csi/vault-name: warning}");
+    assert_eq!(milder.check().exits(0).findings(), ["warning csi/vault-name"]);
+    run(&["check", "--deny-warnings", "-"], milder.to_documents()).exits(1);
+    milder.set(CHECK, "spec.denyWarnings", "true").check().exits(1);
+    assert_contains(
+        &bad.set(CHECK, "spec.rules", "{csi/vaultname: info}").check().stdout,
+        "did you mean `csi/vault-name`?",
+    );
+}
+
+#[test]
+fn an_unknown_key_is_a_warning_and_a_near_miss_an_error() {
+    assert_eq!(
+        cluster("managed").set(CLUSTER, "azure.newFeature", "x").check().findings(),
+        ["warning cluster/unknown-field"]
+    );
+    assert_eq!(
+        cluster("managed").set(CLUSTER, "azure.clowd", "x").check().findings(),
+        ["error cluster/misspelt-field"]
+    );
+}
+
+#[test]
+fn a_placeholder_is_never_an_error() {
+    for placeholder in ["${X}", "$X", "<your value>", "'{{ .X }}'"] {
+        let paths = [VAULT, "azure.tenantID", "azure.vnetID", "azure.cloud", "spec.infraID", "spec.issuerURL"];
+        let input = paths.into_iter().fold(cluster("managed"), |input, path| input.set(CLUSTER, path, placeholder));
+        assert_eq!(input.check().findings(), NONE, "{placeholder}");
+    }
+}
+
+#[test]
+fn a_repository_with_overlays_patches_and_other_files_raises_no_error() {
+    let base = cluster("managed").unset(CLUSTER, "azure.location").to_documents();
+    let patch = "{apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster, metadata: {name: demo, namespace: clusters},
+        spec: {platform: {azure: {location: eastus}}}}";
+    let files = folder(&[
+        ("base/cluster.yaml", &base),
+        ("prod/location.yaml", patch),
+        ("prod/kustomization.yaml", "resources: [../base]\npatches: [{path: location.yaml}]\n"),
+        ("test/location.yaml", patch),
+        ("chart/values.yaml", "replicas: 1\n"),
+        ("chart/templates/pod.yaml", "{{- if .Values.on }}\nkind: Pod\n{{- end }}\n"),
+        ("package.json", "[1, 2]"),
+        (".git/broken.yaml", "["),
+    ]);
+    let run = in_folder(files.path(), &["."]).exits(0);
+    assert_eq!(run.findings(), ["warning package/unreadable-file"]);
+    assert_eq!(run.results()[0]["file"]["path"], "chart/templates/pod.yaml");
+    in_folder(files.path(), &["chart/templates/pod.yaml"]).gives_up("chart/templates/pod.yaml:");
+    assert_eq!(in_folder(files.path(), &["base"]).findings(), ["error api/required"]);
+}
+
+#[test]
+fn a_dropped_key_is_judged_by_who_would_keep_it() {
+    let verdict = |release: &str, objects: Objects| {
+        let old = objects.set(CLUSTER, "spec.release.image", &format!("example.com/release{release}"));
+        after(&old, &old.clone().set(CLUSTER, "spec.secretEncryption.kms.azure.activeKey.keyVersion", "v2"))
+    };
+    assert_eq!(verdict(":4.23.0", cluster("workload-kms")), NONE);
+    assert_eq!(verdict(":4.22.9", cluster("workload-kms")), ["error kms/stranded-key"]);
+    assert_eq!(verdict("@sha256:00", cluster("workload-kms")), ["warning kms/stranded-key"]);
+    assert_eq!(verdict(":4.23.0", Objects::control_plane("workload-kms")), ["error kms/stranded-key"]);
+}
+
+#[test]
+fn rendered_output_is_guarded_without_its_cluster() {
+    let input = Objects::control_plane("workload-kms");
+    let swapped = input.clone().set(CLUSTER, "spec.secretEncryption.kms.azure.activeKey.keyVersion", "v2");
+    let rendered = |input: Objects| input.output().without(CLUSTER).without(CONFIG);
+    assert_eq!(after(&rendered(input), &rendered(swapped)), ["error kms/stranded-key"]);
+}
+
+#[test]
+fn previous_ref_reads_through_git_and_leaves_the_work_tree_alone() {
+    let files = folder(&[("clusters/old name.yaml", &cluster("managed").to_documents())]);
+    for arguments in
+        ["init -q", "add .", "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm t"]
+    {
+        let mut git = Command::new("git");
+        git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").current_dir(&files);
+        assert!(git.args(arguments.split(' ')).status().unwrap().success());
+    }
+    let (clusters, moved) =
+        (files.path().join("clusters"), cluster("managed").set(CLUSTER, "azure.location", "eastus"));
+    fs::remove_file(clusters.join("old name.yaml")).unwrap();
+    fs::write(clusters.join("new.yaml"), moved.to_documents()).unwrap();
+    for (from, path) in [(files.path(), "clusters"), (files.path(), "."), (&*clusters, ".")] {
+        assert_eq!(in_folder(from, &[path, "--previous-ref", "HEAD"]).exits(1).findings(), ["error api/immutable"]);
+    }
+    assert_eq!(fs::read_dir(&clusters).unwrap().count(), 1);
+    in_folder(&clusters, &[".", "--previous-ref", "nowhere"]).gives_up("git knows no revision `nowhere`");
+}
+
+#[test]
+fn colour_follows_the_environment() {
+    let has_colour = |variables: &[(&str, &str)]| {
+        let input = cluster("managed").set(CLUSTER, VAULT, "a").to_documents();
+        Run::of(binary().args(["check", "-"]).envs(variables.iter().copied()).write_stdin(input))
+            .stdout
+            .contains('\u{1b}')
+    };
+    assert!(!has_colour(&[]) && has_colour(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}
+
+#[test]
+fn no_format_shows_a_secret_even_on_a_shared_line() {
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {key: hunter2}}";
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: p},
+        spec: {containers: [{name: c, image: i, env: [{name: AZURE_CLIENT_SECRET, value: hunter2}]}]}}";
+    let input = cluster("managed").set(CLUSTER, VAULT, "a").with(secret).with(pod);
+    for text in [input.to_documents(), yaml(&input.to_list()).to_string()] {
+        for format in ["text", "json", "sarif", "github"] {
+            let shown = run(&["check", "--format", format, "-"], &*text).exits(1).stdout;
+            assert!(shown.contains("literal-env") && !shown.contains("hunter2"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_github_annotation_cannot_be_broken_out_of() {
+    let input = cluster("managed").set(CLUSTER, "azure.cloud", r#""100%\n::error::x""#).to_documents();
+    let files = folder(&[("a,b.yaml", &input)]);
+    let shown = Run::of(binary().current_dir(&files).args(["check", "--format", "github", "."])).exits(1).stdout;
+    assert!(shown.lines().count() == 1 && shown.starts_with("::error file=a%2Cb.yaml,line="), "{shown}");
+    assert_contains(&shown, "100%25");
+}

@@ -1,0 +1,28 @@
+//! What is generated from the code is stored as it is now. `REFRESH=1 cargo test` writes it again.
+
+use crate::support::*;
+
+#[test]
+fn the_rule_reference_is_current() {
+    assert_current("docs/rules.md", &run(&["rules", "--markdown"], "").exits(0).stdout);
+}
+
+#[test]
+fn each_function_definition_has_the_current_schema() {
+    for function in ["wire", "check", "iam", "capz", "bootstrap"] {
+        let path = format!("functions/{function}/definition.yaml");
+        let mut definition = yaml(&read(&path));
+        let kind = definition["spec"]["names"]["kind"].as_str().unwrap();
+        let schema = yaml(&run(&["schema", kind], "").exits(0).stdout);
+        definition["spec"]["description"] = schema["description"].clone();
+        definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = schema;
+        assert_current(path, &serde_yaml::to_string(&definition).unwrap());
+    }
+}
+
+#[test]
+fn the_readme_shows_what_explain_prints() {
+    let readme = read("README.md");
+    let (_, shown) = readme.split_once("$ hcp-identity explain functions/wire/example\n").unwrap();
+    assert!(run(&["explain", "functions/wire/example"], "").stdout.starts_with(shown.split_once("...\n").unwrap().0));
+}
