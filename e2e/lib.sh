@@ -25,7 +25,7 @@ refuses() {
 
 # The objects on stdin, in an order and a style that do not depend on the host. $1 may edit each first.
 canonical() {
-  yq --output-format json --indent 0 "${1:-.} | sort_keys(..)" | sort | yq --input-format json --output-format yaml
+  yq --output-format json --indent 0 "select(.) | ${1:-.} | sort_keys(..)" | sort | yq --input-format json --output-format yaml
 }
 
 # field KIND/NAME EXPRESSION, of the objects on stdin
