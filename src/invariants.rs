@@ -1,4 +1,4 @@
-//! What holds for any input. The fuzz targets call these, and the tests call them on seeded and on kept inputs.
+//! What holds for any input. The fuzz targets call these, and so do the tests, on the inputs that once broke them.
 
 #![allow(clippy::panic, clippy::unwrap_used, reason = "a panic is how a broken invariant is reported")]
 
@@ -104,4 +104,27 @@ fn is_unrelated(item: &Item<'_>) -> bool {
     let is_written = ["Deployment", "Secret", "ConfigMap", "ServiceAccount", "HostedCluster"].contains(&kind)
         || ["azure.com", "x-k8s.io"].iter().any(|domain| item.key().group.ends_with(domain));
     !is_marked && !is_written
+}
+
+#[cfg(test)]
+mod tests {
+    fn each_file(folder: &str, holds: fn(&[u8])) {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(folder);
+        let files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        assert!(!files.is_empty());
+        for file in files {
+            let input = std::fs::read(&file).unwrap();
+            assert!(std::panic::catch_unwind(|| holds(&input)).is_ok(), "{}", file.display());
+        }
+    }
+
+    #[test]
+    fn the_yaml_layer_holds() {
+        ["lists", "fuzzed"].into_iter().for_each(|folder| each_file(folder, super::yaml_holds));
+    }
+
+    #[test]
+    fn the_function_holds() {
+        ["lists", "fuzzed"].into_iter().for_each(|folder| each_file(folder, super::function_holds));
+    }
 }

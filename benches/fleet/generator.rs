@@ -43,20 +43,27 @@ fn extend(list: &mut Json, count: usize, entry: impl Fn(usize) -> Json) {
 fn fill_out(deployment: &mut Json) {
     let scale = if deployment["metadata"]["name"] == "kube-apiserver" { 42 } else { 11 };
     let pod = &mut deployment["spec"]["template"]["spec"];
-    extend(&mut pod["volumes"], scale, |n| {
-        json!({"name": format!("serving-{n}"), "secret": {"secretName": format!("serving-cert-{n}"), "defaultMode": 416}})
-    });
+    extend(
+        &mut pod["volumes"],
+        scale,
+        |n| json!({"name": format!("serving-{n}"), "secret": {"secretName": format!("serving-cert-{n}"), "defaultMode": 416}}),
+    );
     extend(&mut pod["tolerations"], 2, |n| json!({"key": format!("example.com/pool-{n}"), "effect": "NoSchedule"}));
     let main = &mut pod["containers"][0];
     extend(&mut main["args"], scale, |n| json!(format!("--serving-certificate-{n}=/etc/serving/{n}/tls.crt")));
-    extend(&mut main["volumeMounts"], scale, |n| {
-        json!({"name": format!("serving-{n}"), "mountPath": format!("/etc/serving/{n}")})
-    });
-    extend(&mut main["env"], 3 * scale, |n| {
-        json!({"name": format!("OPERAND_{n}_IMAGE"), "value": format!("registry.example.com/operand-{n}:4.23")})
-    });
+    extend(
+        &mut main["volumeMounts"],
+        scale,
+        |n| json!({"name": format!("serving-{n}"), "mountPath": format!("/etc/serving/{n}")}),
+    );
+    extend(
+        &mut main["env"],
+        3 * scale,
+        |n| json!({"name": format!("OPERAND_{n}_IMAGE"), "value": format!("registry.example.com/operand-{n}:4.23")}),
+    );
     main["resources"] = json!({"requests": {"cpu": "10m", "memory": "80Mi"}});
-    main["livenessProbe"] = json!({"httpGet": {"path": "/healthz", "port": 8443, "scheme": "HTTPS"}, "periodSeconds": 60});
+    main["livenessProbe"] =
+        json!({"httpGet": {"path": "/healthz", "port": 8443, "scheme": "HTTPS"}, "periodSeconds": 60});
     extend(&mut pod["initContainers"], 1, |_| {
         let script = "until curl --silent --fail https://kube-apiserver:6443/readyz; do\n  sleep 1\ndone\n";
         json!({"name": "wait", "image": "registry.example.com/ocp/cli:4.23", "command": ["sh", "-c", script]})

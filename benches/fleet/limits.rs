@@ -18,9 +18,11 @@ struct Case {
 }
 
 const CONFIG_MAP: &str = "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: large}\ndata:\n";
-const WIRED: &str = "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: ingress-operator, namespace: clusters-demo}
+const WIRED: &str =
+    "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: ingress-operator, namespace: clusters-demo}
 spec:\n template:\n  spec:\n   containers:\n   - name: ingress-operator\n     image: ingress\n     env:\n";
-const LONG_VALUE: &str = "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: ingress-operator, namespace: clusters-demo}
+const LONG_VALUE: &str =
+    "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: ingress-operator, namespace: clusters-demo}
 spec:\n template:\n  spec:\n   containers:\n   - name: ingress-operator\n     image: ingress\n     args:\n     - ";
 
 fn object(n: usize) -> String {

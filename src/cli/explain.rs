@@ -40,9 +40,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let given = input::configs(config.as_ref())?;
     let (clusters, report) = with_care(|care| {
         let mut report = Report::default();
-        let package = input.tolerant_package(care, &mut report)?;
+        let mut package = input.tolerant_package(care, &mut report)?;
         let configs = Configs::find(&Vec::from_iter(&given), &package, &[], &mut report);
-        let clusters = explain::run(&package, &configs, &mut report);
+        let clusters = explain::run(&mut package, &configs, &mut report);
         package.verify()?;
         Ok((clusters, report))
     })?;

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Mode;
 use crate::azure::roles::{self, RoleDefinition};
 
 /// The audience of every federated token.
@@ -27,6 +28,8 @@ pub struct Component {
     pub role: Role,
     /// Its key in the cluster's identity block.
     pub key: &'static str,
+    /// The mode in which the CRD does not require that key.
+    pub optional_in: Option<Mode>,
     /// It does not run when this capability is disabled.
     pub capability: Option<&'static str>,
     pub deployment: &'static str,
@@ -191,10 +194,11 @@ pub static OWN_POD: (Pod, Env) = (
 );
 
 /// In the order of [`Role`].
-pub static COMPONENTS: [Component; 9] = [
+pub static COMPONENTS: [Component; Role::Kms as usize + 1] = [
     Component {
         role: Role::CloudProvider,
         key: "cloudProvider",
+        optional_in: None,
         capability: None,
         deployment: "azure-cloud-controller-manager",
         container: "cloud-controller-manager",
@@ -220,6 +224,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::NodePoolManagement,
         key: "nodePoolManagement",
+        optional_in: None,
         capability: None,
         deployment: "capi-provider",
         container: "manager",
@@ -245,6 +250,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::ControlPlaneOperator,
         key: "controlPlaneOperator",
+        optional_in: Some(Mode::Workload),
         capability: None,
         deployment: "control-plane-operator",
         container: "control-plane-operator",
@@ -273,6 +279,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::ImageRegistry,
         key: "imageRegistry",
+        optional_in: Some(Mode::Managed),
         capability: Some("ImageRegistry"),
         deployment: "cluster-image-registry-operator",
         container: "cluster-image-registry-operator",
@@ -309,6 +316,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::Ingress,
         key: "ingress",
+        optional_in: None,
         capability: Some("Ingress"),
         deployment: "ingress-operator",
         container: "ingress-operator",
@@ -338,6 +346,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::Network,
         key: "network",
+        optional_in: None,
         capability: None,
         deployment: "cluster-network-operator",
         container: "cluster-network-operator",
@@ -372,6 +381,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::Disk,
         key: "disk",
+        optional_in: None,
         capability: None,
         deployment: "cluster-storage-operator",
         container: "cluster-storage-operator",
@@ -403,6 +413,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::File,
         key: "file",
+        optional_in: None,
         capability: None,
         deployment: "cluster-storage-operator",
         container: "cluster-storage-operator",
@@ -435,6 +446,7 @@ pub static COMPONENTS: [Component; 9] = [
     Component {
         role: Role::Kms,
         key: "kms",
+        optional_in: None,
         capability: None,
         deployment: "kube-apiserver",
         container: "kube-apiserver",

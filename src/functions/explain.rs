@@ -46,7 +46,11 @@ pub struct Grant {
     pub scopes: Vec<String>,
 }
 
-pub fn run(package: &Package<'_>, configs: &Configs<'_>, report: &mut Report) -> Vec<Explanation> {
+pub fn run(package: &mut Package<'_>, configs: &Configs<'_>, report: &mut Report) -> Vec<Explanation> {
+    if configs.iam.iter().any(|config| config.spec.client_ids_from.is_some()) {
+        // Where this fails, the IDs are shown as not given; `render` says why.
+        iam::run(package, &configs.iam, &mut Report::default());
+    }
     let (default_wire, default_iam) = (wire::Spec::default(), iam::Spec::default());
     let mut explanations = Vec::new();
     for id in ClusterSelector::default().azure_clusters(package, report) {

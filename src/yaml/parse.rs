@@ -250,6 +250,10 @@ pub(super) fn check_keys(tree: &mut Tree<'_>, id: usize) -> Result<(), Error> {
         let Some(name) = key.text() else {
             return fail("a key must be a scalar; if this is a template, render it first".into());
         };
+        // Go's readers refuse this too, and granit lets it stand at any indentation.
+        if key.start() == key.end() {
+            return fail("a key is missing before this colon; add it".into());
+        }
         if few[..index.min(few.len())].contains(&name) || (index >= few.len() && !many.insert(name)) {
             return fail(format!("the key {name:.80?} appears twice; remove one, or put `---` between two objects"));
         }

@@ -36,3 +36,10 @@ fn explain_follows_the_config_and_works_before_azure_has_assigned_ids() {
     assert!(component["clientID"].is_null());
     assert_eq!(component["subjects"][0], "system:serviceaccount:kube-system:azure-cloud-provider");
 }
+
+#[test]
+fn explain_shows_the_client_ids_that_iam_fills_in() {
+    let explained =
+        yaml(&run(&["explain", "--format", "json", "functions/iam/example/second-pass"], "").exits(0).stdout);
+    assert_eq!(explained["clusters"][0]["components"][0]["clientID"], client_id(1));
+}

@@ -8,7 +8,7 @@ pub use table::{AUTHENTICATION_TYPES, CAPABILITIES, ENCRYPTION_TYPES, KMS_PROVID
 
 use std::collections::HashSet;
 
-use super::Cluster;
+use super::{COMPONENTS, Cluster, Mode, Role};
 use crate::krm::Field;
 use crate::krm::names::{closest, suggest};
 use crate::yaml::Type;
@@ -45,6 +45,12 @@ enum Shape {
     Closed(&'static [Property], Option<Combination>),
     /// A mapping with more keys than these.
     Open(&'static [Property]),
+    /// A mapping with an `identity` for each row of the component table, and the keys `beside` them.
+    Identities {
+        mode: Mode,
+        identity: &'static Shape,
+        beside: &'static [Property],
+    },
     Text {
         min: usize,
         max: usize,
@@ -64,6 +70,7 @@ enum Shape {
     Unchecked,
 }
 
+#[derive(Clone, Copy)]
 struct Property {
     name: &'static str,
     required: bool,
@@ -95,7 +102,7 @@ impl<'t> Walk<'t> {
 
     fn visit(&mut self, field: &Field<'t>, shape: &Shape) {
         let (kind, fault) = match shape {
-            Shape::Closed(..) | Shape::Open(_) => (Type::Mapping, Fault::Structure),
+            Shape::Closed(..) | Shape::Open(_) | Shape::Identities { .. } => (Type::Mapping, Fault::Structure),
             Shape::List { .. } => (Type::Sequence, Fault::Structure),
             Shape::Text { .. } | Shape::OneOf(_) => (Type::String, Fault::Value),
             Shape::Integer { .. } => (Type::Number, Fault::Value),
@@ -111,6 +118,11 @@ impl<'t> Walk<'t> {
                 return combination.into_iter().for_each(|combination| combination(field, self));
             }
             Shape::Open(properties) => return self.mapping(field, properties, false),
+            Shape::Identities { mode, identity: shape, beside } => {
+                let named_here = COMPONENTS.iter().filter(|component| component.role != Role::Kms);
+                let own = named_here.map(|it| Property { name: it.key, required: it.optional_in != Some(mode), shape });
+                return self.mapping(field, &beside.iter().copied().chain(own).collect::<Vec<_>>(), true);
+            }
             Shape::Text { form: Some((test, expected)), .. } if !test(text) => format!("must be {expected}"),
             Shape::Text { min, max, .. } if !(min..=max).contains(&text.chars().count()) => {
                 format!("must have {min} to {max} characters")

@@ -1,9 +1,10 @@
 //! The fields, as in HyperShift's CRD of August 2026 and, for the earlier shapes, of releases 4.18 and 4.19.
 
-use super::Shape::{self, Closed, Integer, List, OneOf, Open, Text, Unchecked};
+use super::Shape::{self, Closed, Identities, Integer, List, OneOf, Open, Text, Unchecked};
 use super::{Form, Property, combinations, forms};
 use crate::azure::Cloud;
 use crate::azure::key_vault::ENCODINGS;
+use crate::cluster::Mode;
 
 pub const AUTHENTICATION_TYPES: &[&str] = &["ManagedIdentities", "WorkloadIdentities"];
 pub const CAPABILITIES: &[&str] =
@@ -141,7 +142,7 @@ const EARLIER_AZURE: Shape = object(&[
     may("credentials", &REFERENCE),
     may(
         "managedIdentities",
-        &object(&[must("controlPlane", &control_plane!(EARLIER_IDENTITY)), may("dataPlane", &DATA_PLANE)]),
+        &object(&[must("controlPlane", &control_plane(&EARLIER_IDENTITY)), may("dataPlane", &DATA_PLANE)]),
     ),
 ]);
 const RESOURCE_GROUP: Shape = formed(2, 90, forms::RESOURCE_GROUP);
@@ -152,29 +153,18 @@ const AUTHENTICATION: Shape = Closed(
         must("azureAuthenticationConfigType", &OneOf(AUTHENTICATION_TYPES)),
         may(
             "managedIdentities",
-            &object(&[must("controlPlane", &control_plane!(MANAGED_IDENTITY)), must("dataPlane", &DATA_PLANE)]),
+            &object(&[must("controlPlane", &control_plane(&MANAGED_IDENTITY)), must("dataPlane", &DATA_PLANE)]),
         ),
         may("workloadIdentities", &WORKLOAD_IDENTITIES),
     ],
     Some(combinations::authentication),
 );
 
-macro_rules! control_plane {
-    ($identity:expr) => {
-        object(&[
-            must("managedIdentitiesKeyVault", &object(&[must("name", &SHORT), must("tenantID", &SHORT)])),
-            must("cloudProvider", &$identity),
-            must("nodePoolManagement", &$identity),
-            must("controlPlaneOperator", &$identity),
-            may("imageRegistry", &$identity),
-            must("ingress", &$identity),
-            must("network", &$identity),
-            must("disk", &$identity),
-            must("file", &$identity),
-        ])
-    };
+const fn control_plane(identity: &'static Shape) -> Shape {
+    const VAULT: &[Property] =
+        &[must("managedIdentitiesKeyVault", &object(&[must("name", &SHORT), must("tenantID", &SHORT)]))];
+    Identities { mode: Mode::Managed, identity, beside: VAULT }
 }
-use control_plane;
 
 const MANAGED_IDENTITY: Shape = object(&[
     may("clientID", &GUID),
@@ -194,16 +184,7 @@ const DATA_PLANE: Shape = object(&[
 ]);
 
 const WORKLOAD_IDENTITY: Shape = object(&[must("clientID", &GUID)]);
-const WORKLOAD_IDENTITIES: Shape = object(&[
-    must("cloudProvider", &WORKLOAD_IDENTITY),
-    must("nodePoolManagement", &WORKLOAD_IDENTITY),
-    may("controlPlaneOperator", &WORKLOAD_IDENTITY),
-    must("imageRegistry", &WORKLOAD_IDENTITY),
-    must("ingress", &WORKLOAD_IDENTITY),
-    must("network", &WORKLOAD_IDENTITY),
-    must("disk", &WORKLOAD_IDENTITY),
-    must("file", &WORKLOAD_IDENTITY),
-]);
+const WORKLOAD_IDENTITIES: Shape = Identities { mode: Mode::Workload, identity: &WORKLOAD_IDENTITY, beside: &[] };
 
 const REGISTRY_CREDENTIALS: Shape = Closed(
     &[

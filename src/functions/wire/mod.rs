@@ -1,14 +1,17 @@
 //! `wire`: gives each component of a hosted control plane its Azure identity, as HyperShift would.
 
 mod access;
-mod apply;
 mod context;
+mod control_plane;
+mod deployment;
 mod guard;
 mod guest;
 mod kms;
 mod locate;
 mod msi;
 mod objects;
+mod partial;
+mod plan;
 mod pods;
 pub mod rules;
 mod spec;
@@ -68,7 +71,7 @@ impl Job<'_> {
         let mut reconciler = Reconciler::new(package, owner.clone(), spec.on_conflict, Some(object.item));
         if let Some(mut cx) = Context::new(package, self, cluster, owner, &mut report) {
             match spec.target {
-                Target::Management => apply::wire_control_plane(&mut cx, earlier, locator, &mut reconciler),
+                Target::Management => control_plane::wire(&mut cx, earlier, locator, &mut reconciler),
                 Target::Guest => {
                     guest::secrets(&mut cx).into_iter().for_each(|secret| reconciler.generate(secret, cx.report))
                 }

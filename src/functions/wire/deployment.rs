@@ -1,0 +1,118 @@
+//! What the plan wants in one Deployment, and what in it stands in the way.
+
+use sha2::{Digest, Sha256};
+
+use super::access::Delivery;
+use super::context::Context;
+use super::locate::Placement;
+use super::msi;
+use super::plan::{Part, Plan, Roles};
+use super::rules::{CONTAINER, KUBECONFIG};
+use crate::cluster::Role;
+use crate::krm::pod::{self, PodAdditions};
+use crate::krm::{Field, Generated, Parsed, Want};
+use crate::yaml::{self, Value};
+
+const CHECKSUM: &str = "hcp-identity.io/checksum";
+
+/// The want on a Deployment. `spec` is its pod spec, unless it is to be a partial.
+pub(super) fn want(cx: &mut Context<'_>, plan: &Plan<'_>, roles: &Roles<'_>, spec: Option<&Field<'_>>) -> Want {
+    let (mut on_pod, mut reads) = (Want::NOTHING, Vec::new());
+    for &(part, placement) in roles {
+        let named = placement.workload.and_then(|workload| workload.container.as_deref());
+        let main = match spec.map(|spec| main_container(cx, spec, part, placement)).transpose() {
+            Ok(main) => main,
+            Err(finding) => {
+                cx.report.add(*finding);
+                continue;
+            }
+        };
+        let container =
+            main.as_ref().map_or(named.unwrap_or(part.access.component.container), |main| main.get("name").text());
+        let (additions, read) = plan.additions(cx, part, placement, container);
+        if let Some((spec, main)) = spec.zip(main.as_ref()) {
+            check_pod(cx, plan, part, &additions, spec, main);
+        }
+        if additions.is_empty() {
+            continue;
+        }
+        reads.extend(read);
+        if let Err(place) = on_pod.absorb(additions.to_want(container, spec)) {
+            let message = format!(
+                "two roles need different `{place}` in the Deployment `{}`; give each a Deployment of its own",
+                placement.name
+            );
+            cx.report.add(cx.config.finding("workloads", &CONTAINER, message));
+        }
+    }
+    let mut template = Vec::new();
+    if !reads.is_empty() {
+        let annotations = Want::Fields(vec![(CHECKSUM.into(), Want::Value(Value::String(checksum(&reads))))]);
+        template.push(("metadata".into(), Want::at("annotations", annotations)));
+    }
+    template.push(("spec".into(), on_pod));
+    Want::at("spec.template", Want::Fields(template))
+}
+
+fn check_pod(
+    cx: &mut Context<'_>,
+    plan: &Plan<'_>,
+    part: &Part<'_>,
+    additions: &PodAdditions,
+    spec: &Field<'_>,
+    main: &Field<'_>,
+) {
+    additions.report_obstacles(spec, main, cx.report);
+    for (sidecar, volume) in additions.missing_volumes(spec) {
+        let message = format!(
+            "`{}` needs the hosted cluster's kubeconfig from the volume `{volume}`, which this pod lacks; \
+                 add it, or name another as `kubeconfigVolume` under `workloads`",
+            sidecar.name
+        );
+        cx.report.add(spec.get("volumes").finding(&KUBECONFIG, message));
+    }
+    if part.role() == Role::Kms {
+        plan.guard.check_pod(cx, spec);
+    } else if part.access.delivery == Delivery::Metadata && part.access.component.pod.is_some() {
+        msi::check_proxy(main, cx.report);
+    }
+}
+
+fn main_container<'t>(
+    cx: &Context<'_>,
+    spec: &Field<'t>,
+    part: &Part<'_>,
+    placement: &Placement<'_>,
+) -> Parsed<Field<'t>> {
+    let (list, component) = (spec.get("containers"), part.access.component);
+    let named = placement.workload.and_then(|workload| workload.container.as_deref());
+    let wanted = named.unwrap_or(component.container);
+    if let Some(container) = pod::named(&list, wanted) {
+        return Ok(container);
+    }
+    let is_ours = |name| spec.object.item.has_addition(&cx.owner, &["spec", "template", "spec", "containers", name]);
+    let theirs: Vec<_> = list.items().filter(|container| !is_ours(container.get("name").text())).take(20).collect();
+    match &theirs[..] {
+        [only] if placement.workload.is_some() && named.is_none() && only.get("name").exists() => Ok(only.clone()),
+        _ => {
+            let names: Vec<_> = theirs.iter().map(|container| container.get("name").text()).collect();
+            let message = format!(
+                "there is no container `{wanted}` to give the {role} identity to, among [{:.200}]; \
+                 name the right one in the config: `workloads: [{{role: {role}, name: {}, container: NAME}}]`",
+                names.join(", "),
+                placement.name,
+                role = component.key,
+            );
+            list.fail(&CONTAINER, message)
+        }
+    }
+}
+
+/// A pod reads its files once, at start, so a change in them has to roll it.
+fn checksum(objects: &[&Generated]) -> String {
+    let mut hasher = Sha256::new();
+    for (key, value) in objects.iter().flat_map(|object| object.substance()) {
+        hasher.update(yaml::to_field(key, value));
+    }
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}

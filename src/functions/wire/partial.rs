@@ -1,0 +1,42 @@
+//! `absentWorkloads: Patch`: a Deployment that holds only what is added.
+
+use serde_json::json;
+
+use super::context::Context;
+use super::deployment;
+use super::plan::{Plan, Roles};
+use super::rules::ABSENT;
+use crate::krm::{Generated, Kind, NEVER_PRUNE, PARTIAL, Severity, Want};
+use crate::yaml::Value;
+
+/// A partial must be merged into the live Deployment, and must never take it along when it goes.
+const HINTS: [(&str, &str); 3] = [
+    ("argocd.argoproj.io/sync-options", "ServerSideApply=true,Validate=false,Prune=false,Delete=false"),
+    ("argocd.argoproj.io/compare-options", "IgnoreExtraneous"),
+    ("kustomize.toolkit.fluxcd.io/ssa", "Merge"),
+];
+
+/// Flux fails on a partial without the live selector, and kubectl does not mind it.
+pub(super) fn generate(cx: &mut Context<'_>, plan: &Plan<'_>, name: &str, roles: &Roles<'_>) -> Generated {
+    let (component, workload) = (roles[0].0.access.component, roles[0].1.workload);
+    let mut labels = workload.map(|workload| workload.selector.clone()).unwrap_or_default();
+    if labels.is_empty() && name == component.deployment {
+        labels.extend(component.selector.iter().map(|&(label, value)| (label.into(), value.into())));
+    }
+    let mut want = Want::NOTHING;
+    if labels.is_empty() {
+        let message = format!(
+            "the partial Deployment `{name}` has no selector, and Flux fails without one; give its labels as `selector`"
+        );
+        cx.report.add(cx.config.finding("workloads", &ABSENT, message).with_severity(Severity::Warning));
+    } else {
+        want = Want::at("spec.selector", Want::Value(json!({"matchLabels": labels}).into()));
+    }
+    // The selector and the template are different keys, so they cannot collide.
+    let _ = want.absorb(deployment::want(cx, plan, roles, None));
+    let content = want.to_value().unwrap_or_else(Value::null);
+    Generated::of_value(Kind::DEPLOYMENT, &cx.namespace, name, content)
+        .annotated(PARTIAL, "true")
+        .hinted(&NEVER_PRUNE)
+        .hinted(&HINTS)
+}
