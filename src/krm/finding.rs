@@ -134,6 +134,12 @@ impl Finding {
         Self { severity, ..self }
     }
 
+    /// No more than a warning, where the input cannot settle the matter.
+    pub fn mild_if(self, is_unsettled: bool) -> Self {
+        let severity = if is_unsettled { self.severity.min(Severity::Warning) } else { self.severity };
+        self.with_severity(severity)
+    }
+
     /// The finding as a KRM result.
     pub fn to_result(&self, with_position: bool) -> serde_json::Value {
         let mut result = json!({"message": self.message, "severity": self.severity});

@@ -30,6 +30,11 @@ pub fn is_dummy(text: &str) -> bool {
     text.len() >= 8 && characters.next().is_some_and(|first| characters.all(|c| c == first))
 }
 
+/// Whether `text` reads like the name of a value, such as `client_id` or `YOUR_ID`. It may be a stand-in.
+pub fn is_bare_word(text: &str) -> bool {
+    text.contains('_') && text.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphabetic())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

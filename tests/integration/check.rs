@@ -177,3 +177,34 @@ fn a_github_annotation_cannot_be_broken_out_of() {
     assert!(shown.lines().count() == 1 && shown.starts_with("::error file=a%2Cb.yaml,line="), "{shown}");
     assert_contains(&shown, "100%25");
 }
+
+#[test]
+fn what_documentation_leaves_open_is_no_error() {
+    let class = "{apiVersion: secrets-store.csi.x-k8s.io/v1, kind: SecretProviderClass, metadata: {name: a}, spec: {provider: azure}}";
+    let excerpt = Objects::parse(class);
+    assert_eq!(excerpt.check().findings(), ["warning csi/parameters"]);
+    let with_id = |id: &str| {
+        let parameters = format!("{{keyvaultName: vault, tenantID: t, objects: 'array: []', clientID: {id}}}");
+        excerpt.clone().set("SecretProviderClass/a", "spec.parameters", &parameters).check().findings()
+    };
+    assert_eq!(with_id("client_id"), ["warning csi/identity"]);
+    assert_eq!(with_id("c11e0000"), ["error csi/identity"]);
+}
+
+#[test]
+fn an_absent_allowed_namespaces_meant_all_in_v1alpha3() {
+    let findings = |version: &str| {
+        let head =
+            format!("apiVersion: infrastructure.cluster.x-k8s.io/{version}, metadata: {{name: a, namespace: a}}");
+        let identity = format!(
+            "{{{head}, kind: AzureClusterIdentity, spec: {{type: UserAssignedMSI, clientID: {0}, tenantID: {0}}}}}",
+            client_id(1)
+        );
+        Objects::parse(&identity)
+            .with(&format!("{{{head}, kind: AzureCluster, spec: {{identityRef: {{name: a}}}}}}"))
+            .check()
+            .findings()
+    };
+    assert_eq!(findings("v1alpha3"), NONE);
+    assert_eq!(findings("v1beta1"), ["error capz/identity-ref"]);
+}

@@ -21,8 +21,12 @@ fn each_function_definition_has_the_current_schema() {
 }
 
 #[test]
-fn the_readme_shows_what_explain_prints() {
+fn the_readme_shows_what_the_commands_print() {
     let readme = read("README.md");
-    let (_, shown) = readme.split_once("$ hcp-identity explain functions/wire/example\n").unwrap();
-    assert!(run(&["explain", "functions/wire/example"], "").stdout.starts_with(shown.split_once("...\n").unwrap().0));
+    let examples: Vec<_> = readme.split("\n$ hcp-identity ").skip(1).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let (command, shown) = example.split_once("\n...\n").unwrap().0.split_once('\n').unwrap();
+        assert!(run(&command.split(' ').collect::<Vec<_>>(), "").stdout.starts_with(shown), "{command}");
+    }
 }

@@ -7,7 +7,7 @@ use super::{Context, objects};
 use crate::azure::ClientId;
 use crate::cluster::{Component, Mode, Role};
 use crate::krm::format::Format;
-use crate::krm::{ItemId, Kind, Report, Severity, Want};
+use crate::krm::{ItemId, Kind, Report, Want};
 
 const FILE: &str = "workload-identities.json";
 const AUTHENTICATION: &str = "spec.platform.azure.azureAuthenticationConfig";
@@ -99,9 +99,9 @@ impl Source {
                 }
                 Self::File(..) => "add them to the file, where the KMS identity is `kmsClientID`",
             };
-            let severity = if cx.cluster.object.item.header.local_config { Severity::Warning } else { Severity::Error };
+            let is_not_applied = cx.cluster.object.item.header.local_config;
             let message = format!("there is no client ID for {}; {remedy}", unknown.join(", "));
-            report.add(cx.cluster.object.at(AUTHENTICATION).finding(&CLIENT_IDS, message).with_severity(severity));
+            report.add(cx.cluster.object.at(AUTHENTICATION).finding(&CLIENT_IDS, message).mild_if(is_not_applied));
         }
         want
     }

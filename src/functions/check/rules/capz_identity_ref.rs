@@ -64,7 +64,9 @@ fn may_allow(world: &World<'_>, identity: &Object<'_>, namespace: &str) -> bool 
             header.label(name).or((name == "kubernetes.io/metadata.name").then_some(namespace)).map(String::from)
         })
     };
-    allowed.exists() && !list.exists() && !selector.exists()
+    // In v1alpha3 the field was a plain list, and its absence allowed all.
+    identity.item.header.api_version.ends_with("/v1alpha3")
+        || allowed.exists() && !list.exists() && !selector.exists()
         || list.is_placeholder()
         || list.items().any(|entry| entry.text() == namespace || entry.is_placeholder())
         || has_terms && (headers.peek().is_none() || headers.any(is_selected))

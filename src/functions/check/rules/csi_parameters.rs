@@ -10,7 +10,8 @@ static RULE: Rule = Rule {
     summary: "A SecretProviderClass has parameters that the Azure provider refuses.",
     help: "Every parameter is a string. The vault, the tenant and `objects` are required, at most one way of \
         signing in may be on, and the cloud must be one that the provider knows. The provider ignores unknown \
-        keys, so a near miss is reported too. A value left empty is a warning.",
+        keys, so a near miss is reported too. A value left empty is a warning, and so is a \
+        class with no parameters at all.",
     example: Example::of(
         r#"
  apiVersion: secrets-store.csi.x-k8s.io/v1
@@ -42,17 +43,20 @@ const CLOUD_ALIASES: [&str; 2] = ["AzureCloud", "AzureUSGovernment"];
 
 fn check(_: &World<'_>, class: &Object<'_>, report: &mut Report) {
     let Some(parameters) = class::parameters(class) else { return };
+    if !parameters.exists() {
+        let message = "this class has no `parameters`, so no pod can mount it; add them, unless a patch does";
+        return report.add(parameters.finding(&RULE, message).with_severity(Severity::Warning));
+    }
     for (key, field) in parameters.entries() {
         let absent = SWITCHES.into_iter().chain(VALUES).filter(|known| parameters.get(known).written().is_none());
         if field.exists() && field.kind() != Type::String {
             report.add(field.finding(&RULE, field.type_mismatch(Type::String)));
         } else if let Some(meant) = closest(key, absent).filter(|_| !SWITCHES.contains(&key) && !VALUES.contains(&key))
         {
-            let severity = if field.is_blank() { Severity::Warning } else { Severity::Error };
             report.add(
                 field
                     .finding(&RULE, format!("the provider ignores `{key}`; did you mean `{meant}`?"))
-                    .with_severity(severity),
+                    .mild_if(field.is_blank()),
             );
         }
     }
@@ -62,11 +66,10 @@ fn check(_: &World<'_>, class: &Object<'_>, report: &mut Report) {
     for field in
         [parameters.get("keyvaultName"), parameters.get("objects")].into_iter().chain(tenant).filter(Field::is_blank)
     {
-        let severity = if field.written().is_some() { Severity::Warning } else { Severity::Error };
         report.add(
             field
                 .finding(&RULE, format!("`{}` has no value, so no pod can mount this class; set it", field.name()))
-                .with_severity(severity),
+                .mild_if(field.written().is_some()),
         );
     }
     let mut is_one_on = false;
