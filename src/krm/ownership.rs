@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Item, Key, Kind, Parsed, rules};
+use super::{Generated, Item, Key, Kind, Parsed, rules};
 
 pub(super) const OWNERSHIP: &str = "hcp-identity.io/ownership";
 const VERSION: u32 = 1;
@@ -37,6 +37,9 @@ pub(super) struct Record {
     /// The whole object is this owner's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generated_by: Option<Owner>,
+    /// The object that was generated, as `Kind/namespace/name`. It tells that object from a copy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated_as: Option<String>,
     /// The annotations that were generated with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub annotations: Vec<String>,
@@ -46,7 +49,13 @@ pub(super) struct Record {
 
 impl Default for Record {
     fn default() -> Self {
-        Self { version: VERSION, generated_by: None, annotations: Vec::new(), added: BTreeMap::new() }
+        Self {
+            version: VERSION,
+            generated_by: None,
+            generated_as: None,
+            annotations: Vec::new(),
+            added: BTreeMap::new(),
+        }
     }
 }
 
@@ -67,6 +76,16 @@ impl Record {
         item.open().at("metadata.annotations").get(OWNERSHIP).fail(&rules::RECORD, message)
     }
 
+    pub fn mark_generated(&mut self, owner: &Owner, object: &Generated) {
+        (self.generated_by, self.generated_as) = (Some(owner.clone()), Some(recorded(&object.key)));
+        self.annotations = object.all_annotations().map(|(name, _)| name.clone()).collect();
+    }
+
+    /// Makes the object the user's, so that it is never pruned.
+    pub fn disown(&mut self) {
+        (self.generated_by, self.generated_as, self.annotations) = (None, None, Vec::new());
+    }
+
     /// The annotation's value; `None` when there is nothing to record.
     pub fn to_annotation(&self) -> Option<String> {
         serde_json::to_string(self).ok().filter(|_| *self != Self::default())
@@ -77,7 +96,17 @@ impl Record {
     }
 }
 
+fn recorded(key: &Key) -> String {
+    format!("{}/{}/{}", key.kind, key.namespace, key.name)
+}
+
 impl Item<'_> {
+    /// Whether this is a copy of one of `others`. Where the original is gone, it was only renamed.
+    pub(super) fn is_copy<'i>(&self, mut others: impl Iterator<Item = &'i Key>) -> bool {
+        let original = Record::of(self).ok().and_then(|record| record.generated_as);
+        original.is_some_and(|original| original != recorded(self.key()) && others.any(|key| original == recorded(key)))
+    }
+
     pub fn is_generated(&self) -> bool {
         Record::of(self).is_ok_and(|record| record.generated_by.is_some())
     }

@@ -48,16 +48,10 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         }
     }
 
-    fn record_for(&self, generated: &Generated) -> Record {
-        let mut record = Record::default();
-        record.generated_by = Some(self.owner.clone());
-        record.annotations = generated.all_annotations().map(|(name, _)| name.clone()).collect();
-        record
-    }
-
     fn add(&mut self, generated: Generated, report: &mut Report) {
-        let record = self.record_for(&generated).to_annotation().unwrap_or_default();
-        let mut annotations = vec![(OWNERSHIP.into(), Value::String(record))];
+        let mut record = Record::default();
+        record.mark_generated(&self.owner, &generated);
+        let mut annotations = vec![(OWNERSHIP.into(), Value::String(record.to_annotation().unwrap_or_default()))];
         if self.package.host != Host::Other {
             let path = self.free_path(&generated.key);
             annotations.extend(PATHS.map(|name| (name.into(), path.as_str().into())));
@@ -86,17 +80,17 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         let Some(mut record) = report.take(Record::of(object.item)) else { return };
         let mut annotations = Vec::new();
         if record.generated_by.as_ref() == Some(&self.owner) {
-            let fresh = self.record_for(generated);
-            let stale = record.annotations.iter().filter(|name| !fresh.annotations.contains(name));
-            annotations.extend(stale.map(|name| (name.clone(), None)));
-            record.annotations = fresh.annotations;
+            let earlier = std::mem::take(&mut record.annotations);
+            record.mark_generated(&self.owner, generated);
+            let stale = earlier.into_iter().filter(|name| !record.annotations.contains(name));
+            annotations.extend(stale.map(|name| (name, None)));
         } else {
             let Some(field) = generated.first_difference(&object) else { return };
             if self.on_conflict == OnConflict::Fail {
                 return report.add(conflict(&field, &format!("this {}", generated.key.kind)));
             }
             // What is overwritten is nobody's: its earlier owner must not prune it either.
-            (record.generated_by, record.annotations) = (None, Vec::new());
+            record.disown();
         }
         annotations.extend(generated.all_annotations().map(|(name, value)| (name.clone(), Some(value.clone()))));
         let root = object.root();
@@ -117,7 +111,7 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         let mut annotations = Vec::new();
         if object.item.header.partial {
             // A partial was merged into this object as a patch, and left its marks.
-            (record.generated_by, record.annotations) = (None, Vec::new());
+            record.disown();
             annotations.push((PARTIAL.into(), None));
         }
         let claim = record.added.remove(&self.owner);
@@ -147,15 +141,20 @@ impl<'p, 'a> Reconciler<'p, 'a> {
     /// Prunes what this owner made before and has not asked for now.
     pub fn finish(mut self, report: &mut Report) -> Vec<Change<'a>> {
         let package = self.package;
-        for id in package.owned_by(&self.owner) {
+        let owned = package.owned_by(&self.owner);
+        for &id in &owned {
             if self.visited.contains(&id) {
                 continue;
             }
             let object = package.item(id).open();
-            if object.item.is_generated_by(&self.owner) && (!object.item.header.partial || pod::is_partial(&object)) {
-                self.changes.push(Change::Remove(id));
-            } else {
+            if !object.item.is_generated_by(&self.owner) || object.item.header.partial && !pod::is_partial(&object) {
                 self.amend(id, &object, &Want::NOTHING, report);
+            } else if object.item.is_copy(owned.iter().map(|&other| package.item(other).key())) {
+                let Some(mut record) = report.take(Record::of(object.item)) else { continue };
+                record.disown();
+                self.update(id, &object, None, &record, Vec::new(), report);
+            } else {
+                self.changes.push(Change::Remove(id));
             }
         }
         self.changes

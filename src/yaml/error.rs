@@ -24,3 +24,22 @@ impl fmt::Display for Error {
         write!(f, "line {}: {}", self.line, self.message)
     }
 }
+
+/// A test of a line, and what to do about one that passes it.
+type Slip = (fn(&str) -> bool, &'static str);
+
+const SLIPS: [Slip; 6] = [
+    (|line| line.starts_with("<<<<<<<") || line.starts_with("======="), "resolve the merge conflict"),
+    (|line| line.starts_with("```"), "remove the Markdown fence"),
+    (|line| line.contains("{{"), "if this is a template, render it first"),
+    (|line| line.contains('\u{A0}'), "replace the no-break space, on this line or just above, with a plain one"),
+    (|line| line.trim_start_matches(' ').starts_with('\t'), "indent with spaces"),
+    (|line| line.trim_start().starts_with("//"), "start a comment with `#`, not `//`"),
+];
+
+/// What to do about a syntax error on `line`. A parser often stumbles a little below the cause.
+pub(super) fn remedy(text: &str, line: usize) -> &'static str {
+    let near: Vec<_> = text.lines().take(line).skip(line.saturating_sub(3)).collect();
+    let slip = SLIPS.iter().find(|(is_slip, _)| near.iter().any(|line| is_slip(line)));
+    slip.map_or("check the indentation, the quotes, and that the file is whole", |(_, remedy)| remedy)
+}

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use granit_parser::{ErrorKind, Event, Marker, ParseResult, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
 
+use super::error::remedy;
 use super::lines::{count_lines, line_start, lines};
 use super::tree::{Kind, Raw};
 use super::{Error, Node, Tree, Type};
@@ -83,7 +84,7 @@ impl<'a, 'k> Builder<'a, 'k> {
     fn document(mut self) -> Result<Tree<'a>, Error> {
         while !self.stopped {
             let next = self.events.next_event();
-            let Some(Ok(event)) = &next else { return Err(failure(next)) };
+            let Some(Ok(event)) = &next else { return Err(failure(self.text, next)) };
             match event {
                 (Event::StreamEnd { .. }, _) => break,
                 (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
@@ -200,7 +201,7 @@ impl<'a, 'k> Builder<'a, 'k> {
         while !self.stopped {
             // Borrowed where it lies: an event with its span is large enough for each move to show in a profile.
             let next = self.events.next_event();
-            let Some(Ok((event, span))) = &next else { return Err(failure(next)) };
+            let Some(Ok((event, span))) = &next else { return Err(failure(self.text, next)) };
             if matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
                 // A block's end event sits at the next token, and `[a: b]` has no brace of its own.
                 if self.text.as_bytes().get(self.tree.nodes[id].start as usize).is_some_and(|b| b"[{".contains(b))
@@ -307,14 +308,15 @@ fn too_deep() -> String {
 }
 
 #[cold]
-fn failure(outcome: Option<ParseResult<'_>>) -> Error {
+fn failure(text: &str, outcome: Option<ParseResult<'_>>) -> Error {
     let Some(Err(error)) = outcome else { return Error::new(1, "the text ends early; check that the file is whole") };
     let message = match error.kind() {
         ErrorKind::RecursionLimitExceeded => too_deep(),
         _ => format!(
-            "not valid YAML at column {}: {}; check the indentation, the quotes, and that the file is whole",
+            "not valid YAML at column {}: {}; {}",
             error.marker().col() + 1,
-            error.info()
+            error.info(),
+            remedy(text, error.marker().line())
         ),
     };
     error_at(*error.marker(), message)

@@ -286,7 +286,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-cloud-provider-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-cloud-provider-demo-x7k2p
     location: westeurope
@@ -311,7 +311,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-cloud-provider-fed-id-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-cloud-provider-fed-id
     owner:
@@ -327,7 +327,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-cloud-provider-demo-x7k2p-e1ae9285","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: e1ae9285-5963-537a-93b4-fcf9fb8406d8
     owner:
@@ -345,7 +345,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-cloud-provider-demo-x7k2p-27a1a22c","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: 27a1a22c-cb9b-5001-9f14-3a4cf51a42d2
     owner:
@@ -363,7 +363,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-node-pool-mgmt-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-node-pool-mgmt-demo-x7k2p
     location: westeurope
@@ -388,7 +388,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-node-pool-mgmt-fed-id-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-node-pool-mgmt-fed-id
     owner:
@@ -404,7 +404,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-node-pool-mgmt-demo-x7k2p-9ae6d770","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: 9ae6d770-2ddf-5e42-9eaf-59e137ec8a22
     owner:
@@ -422,7 +422,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-node-pool-mgmt-demo-x7k2p-3f7f7f54","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: 3f7f7f54-4ed6-5ae0-a9c0-e97842af8ba9
     owner:
@@ -440,7 +440,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-image-registry-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-image-registry-demo-x7k2p
     location: westeurope
@@ -465,7 +465,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-image-registry-fed-id-registry-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-image-registry-fed-id-registry
     owner:
@@ -482,7 +482,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-2"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-image-registry-fed-id-operator-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-image-registry-fed-id-operator
     owner:
@@ -498,7 +498,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-image-registry-demo-x7k2p-aca5186e","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: aca5186e-b2ca-5231-b2cd-da2826795118
     owner:
@@ -516,7 +516,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-ingress-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-ingress-demo-x7k2p
     location: westeurope
@@ -541,7 +541,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-ingress-fed-id-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-ingress-fed-id
     owner:
@@ -557,7 +557,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-ingress-demo-x7k2p-d8b51ca5","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: d8b51ca5-35d4-5f87-896b-a867dc867cdb
     owner:
@@ -575,7 +575,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-ingress-demo-x7k2p-0caeb08a","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: 0caeb08a-77a1-5bee-baca-97a294d2e428
     owner:
@@ -593,7 +593,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-ingress-demo-x7k2p-bb9ff3d2","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: bb9ff3d2-2a54-5f5b-872b-05fc5bfa769a
     owner:
@@ -611,7 +611,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-network-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-network-demo-x7k2p
     location: westeurope
@@ -636,7 +636,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-network-fed-id-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-network-fed-id
     owner:
@@ -652,7 +652,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-network-demo-x7k2p-b4b5d1ac","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: b4b5d1ac-8e3b-5035-8d1c-d093591004a0
     owner:
@@ -670,7 +670,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-network-demo-x7k2p-e628ee5b","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: e628ee5b-da4e-52c6-ae6f-8b9fd5b1e00c
     owner:
@@ -688,7 +688,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-disk-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-disk-demo-x7k2p
     location: westeurope
@@ -713,7 +713,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-disk-fed-id-node-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-disk-fed-id-node
     owner:
@@ -730,7 +730,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-2"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-disk-fed-id-operator-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-disk-fed-id-operator
     owner:
@@ -747,7 +747,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-3"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-disk-fed-id-controller-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-disk-fed-id-controller
     owner:
@@ -763,7 +763,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-disk-demo-x7k2p-7db65138","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: 7db65138-e857-5747-a0d7-54290c7b9c33
     owner:
@@ -781,7 +781,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-file-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-file-demo-x7k2p
     location: westeurope
@@ -806,7 +806,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-file-fed-id-node-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-file-fed-id-node
     owner:
@@ -823,7 +823,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-2"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-file-fed-id-operator-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-file-fed-id-operator
     owner:
@@ -840,7 +840,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-3"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-file-fed-id-controller-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-file-fed-id-controller
     owner:
@@ -856,7 +856,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-file-demo-x7k2p-332441c4","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: 332441c4-64ae-5205-a502-63e71203c068
     owner:
@@ -874,7 +874,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-file-demo-x7k2p-670f673e","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: 670f673e-4f17-5785-957e-971b9e65ac1c
     owner:
@@ -892,7 +892,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"UserAssignedIdentity/clusters/demo-kms-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: demo-kms-demo-x7k2p
     location: westeurope
@@ -917,7 +917,7 @@ items:
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
       argocd.argoproj.io/sync-wave: "-1"
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"FederatedIdentityCredential/clusters/demo-kms-fed-id-demo-x7k2p","annotations":["serviceoperator.azure.com/reconcile-policy","argocd.argoproj.io/sync-wave"]}'
   spec:
     azureName: demo-kms-fed-id
     owner:
@@ -933,7 +933,7 @@ items:
     namespace: clusters
     annotations:
       serviceoperator.azure.com/reconcile-policy: detach-on-delete
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"iam/azure/clusters/demo","generatedAs":"RoleAssignment/clusters/demo-kms-demo-x7k2p-d3985367","annotations":["serviceoperator.azure.com/reconcile-policy"]}'
   spec:
     azureName: d3985367-f2f2-59a7-9b34-1efda063b9ea
     owner:
@@ -950,7 +950,7 @@ items:
     name: azure-cloud-config
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"ConfigMap/clusters-demo/azure-cloud-config"}'
   data:
     cloud.conf: |-
       {
@@ -986,7 +986,7 @@ items:
     name: azure-cloud-config
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/azure-cloud-config"}'
   data:
     cloud.conf: ewogICJjbG91ZCI6ICJBenVyZVB1YmxpY0Nsb3VkIiwKICAidGVuYW50SWQiOiAiN2U0YTAwMDAtMDAwMC00MDAwLTgwMDAtMDAwMDAwMDAwMDAxIiwKICAidXNlTWFuYWdlZElkZW50aXR5RXh0ZW5zaW9uIjogZmFsc2UsCiAgInVzZUZlZGVyYXRlZFdvcmtsb2FkSWRlbnRpdHlFeHRlbnNpb24iOiB0cnVlLAogICJzdWJzY3JpcHRpb25JZCI6ICI1YjVlMDAwMC0wMDAwLTQwMDAtODAwMC0wMDAwMDAwMDAwMDIiLAogICJhYWRDbGllbnRJZCI6ICJjMTFlMDAwMC0wMDAwLTQwMDAtODAwMC0wMDAwMDAwMDAwMDEiLAogICJhYWRDbGllbnRTZWNyZXQiOiAiIiwKICAiYWFkQ2xpZW50Q2VydFBhdGgiOiAiIiwKICAiYWFkRmVkZXJhdGVkVG9rZW5GaWxlIjogIi92YXIvcnVuL3NlY3JldHMvb3BlbnNoaWZ0L3NlcnZpY2VhY2NvdW50L3Rva2VuIiwKICAiYWFkTVNJRGF0YVBsYW5lSWRlbnRpdHlQYXRoIjogIiIsCiAgInJlc291cmNlR3JvdXAiOiAiZGVtbyIsCiAgImxvY2F0aW9uIjogIndlc3RldXJvcGUiLAogICJ2bmV0TmFtZSI6ICJtYWluIiwKICAidm5ldFJlc291cmNlR3JvdXAiOiAiZGVtby1uZXR3b3JrIiwKICAic3VibmV0TmFtZSI6ICJub2RlcyIsCiAgInNlY3VyaXR5R3JvdXBOYW1lIjogIm5vZGVzIiwKICAic2VjdXJpdHlHcm91cFJlc291cmNlR3JvdXAiOiAiZGVtby1uZXR3b3JrIiwKICAicm91dGVUYWJsZU5hbWUiOiAiIiwKICAiY2xvdWRQcm92aWRlckJhY2tvZmYiOiB0cnVlLAogICJjbG91ZFByb3ZpZGVyQmFja29mZkR1cmF0aW9uIjogNiwKICAidXNlSW5zdGFuY2VNZXRhZGF0YSI6IHRydWUsCiAgImxvYWRCYWxhbmNlclNrdSI6ICJzdGFuZGFyZCIsCiAgImRpc2FibGVPdXRib3VuZFNOQVQiOiB0cnVlLAogICJsb2FkQmFsYW5jZXJOYW1lIjogImRlbW8teDdrMnAiLAogICJjbHVzdGVyU2VydmljZUxvYWRCYWxhbmNlckhlYWx0aFByb2JlTW9kZSI6ICJzaGFyZWQiCn0=
 - apiVersion: v1
@@ -997,7 +997,7 @@ items:
     annotations:
       azure.workload.identity/client-id: c11e0000-0000-4000-8000-000000000001
       azure.workload.identity/tenant-id: 7e4a0000-0000-4000-8000-000000000001
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","annotations":["azure.workload.identity/client-id","azure.workload.identity/tenant-id"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"ServiceAccount/clusters-demo/azure-cloud-controller-manager","annotations":["azure.workload.identity/client-id","azure.workload.identity/tenant-id"]}'
   imagePullSecrets:
   - name: pull-secret
 - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
@@ -1006,7 +1006,7 @@ items:
     name: demo
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"AzureClusterIdentity/clusters-demo/demo"}'
   spec:
     type: WorkloadIdentity
     clientID: c11e0000-0000-4000-8000-000000000002
@@ -1020,7 +1020,7 @@ items:
     name: azure-image-registry-credentials
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/azure-image-registry-credentials"}'
   data:
     azure_client_id: YzExZTAwMDAtMDAwMC00MDAwLTgwMDAtMDAwMDAwMDAwMDA0
     azure_federated_token_file: L3Zhci9ydW4vc2VjcmV0cy9vcGVuc2hpZnQvc2VydmljZWFjY291bnQvdG9rZW4=
@@ -1035,7 +1035,7 @@ items:
     name: azure-ingress-credentials
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/azure-ingress-credentials"}'
   data:
     azure_client_id: YzExZTAwMDAtMDAwMC00MDAwLTgwMDAtMDAwMDAwMDAwMDA1
     azure_federated_token_file: L3Zhci9ydW4vc2VjcmV0cy9vcGVuc2hpZnQvc2VydmljZWFjY291bnQvdG9rZW4=
@@ -1050,7 +1050,7 @@ items:
     name: cloud-network-config-controller-creds
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/cloud-network-config-controller-creds"}'
   data:
     azure_client_id: YzExZTAwMDAtMDAwMC00MDAwLTgwMDAtMDAwMDAwMDAwMDA2
     azure_federated_token_file: L3Zhci9ydW4vc2VjcmV0cy9vcGVuc2hpZnQvc2VydmljZWFjY291bnQvdG9rZW4=
@@ -1065,7 +1065,7 @@ items:
     name: azure-disk-csi-config
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/azure-disk-csi-config"}'
   data:
     cloud.conf: ewogICJjbG91ZCI6ICJBenVyZVB1YmxpY0Nsb3VkIiwKICAidGVuYW50SWQiOiAiN2U0YTAwMDAtMDAwMC00MDAwLTgwMDAtMDAwMDAwMDAwMDAxIiwKICAidXNlTWFuYWdlZElkZW50aXR5RXh0ZW5zaW9uIjogZmFsc2UsCiAgInVzZUZlZGVyYXRlZFdvcmtsb2FkSWRlbnRpdHlFeHRlbnNpb24iOiB0cnVlLAogICJzdWJzY3JpcHRpb25JZCI6ICI1YjVlMDAwMC0wMDAwLTQwMDAtODAwMC0wMDAwMDAwMDAwMDIiLAogICJhYWRDbGllbnRJZCI6ICJjMTFlMDAwMC0wMDAwLTQwMDAtODAwMC0wMDAwMDAwMDAwMDciLAogICJhYWRDbGllbnRTZWNyZXQiOiAiIiwKICAiYWFkQ2xpZW50Q2VydFBhdGgiOiAiIiwKICAiYWFkRmVkZXJhdGVkVG9rZW5GaWxlIjogIi92YXIvcnVuL3NlY3JldHMvb3BlbnNoaWZ0L3NlcnZpY2VhY2NvdW50L3Rva2VuIiwKICAiYWFkTVNJRGF0YVBsYW5lSWRlbnRpdHlQYXRoIjogIiIsCiAgInJlc291cmNlR3JvdXAiOiAiZGVtbyIsCiAgImxvY2F0aW9uIjogIndlc3RldXJvcGUiLAogICJ2bmV0TmFtZSI6ICJtYWluIiwKICAidm5ldFJlc291cmNlR3JvdXAiOiAiZGVtby1uZXR3b3JrIiwKICAic3VibmV0TmFtZSI6ICIiLAogICJzZWN1cml0eUdyb3VwTmFtZSI6ICIiLAogICJzZWN1cml0eUdyb3VwUmVzb3VyY2VHcm91cCI6ICIiLAogICJyb3V0ZVRhYmxlTmFtZSI6ICIiLAogICJjbG91ZFByb3ZpZGVyQmFja29mZiI6IGZhbHNlLAogICJjbG91ZFByb3ZpZGVyQmFja29mZkR1cmF0aW9uIjogMCwKICAidXNlSW5zdGFuY2VNZXRhZGF0YSI6IGZhbHNlLAogICJsb2FkQmFsYW5jZXJTa3UiOiAiIiwKICAiZGlzYWJsZU91dGJvdW5kU05BVCI6IGZhbHNlLAogICJsb2FkQmFsYW5jZXJOYW1lIjogIiIsCiAgImNsdXN0ZXJTZXJ2aWNlTG9hZEJhbGFuY2VySGVhbHRoUHJvYmVNb2RlIjogIiIKfQ==
 - apiVersion: v1
@@ -1074,7 +1074,7 @@ items:
     name: azure-file-csi-config
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/azure-file-csi-config"}'
   data:
     cloud.conf: ewogICJjbG91ZCI6ICJBenVyZVB1YmxpY0Nsb3VkIiwKICAidGVuYW50SWQiOiAiN2U0YTAwMDAtMDAwMC00MDAwLTgwMDAtMDAwMDAwMDAwMDAxIiwKICAidXNlTWFuYWdlZElkZW50aXR5RXh0ZW5zaW9uIjogZmFsc2UsCiAgInVzZUZlZGVyYXRlZFdvcmtsb2FkSWRlbnRpdHlFeHRlbnNpb24iOiB0cnVlLAogICJzdWJzY3JpcHRpb25JZCI6ICI1YjVlMDAwMC0wMDAwLTQwMDAtODAwMC0wMDAwMDAwMDAwMDIiLAogICJhYWRDbGllbnRJZCI6ICJjMTFlMDAwMC0wMDAwLTQwMDAtODAwMC0wMDAwMDAwMDAwMDgiLAogICJhYWRDbGllbnRTZWNyZXQiOiAiIiwKICAiYWFkQ2xpZW50Q2VydFBhdGgiOiAiIiwKICAiYWFkRmVkZXJhdGVkVG9rZW5GaWxlIjogIi92YXIvcnVuL3NlY3JldHMvb3BlbnNoaWZ0L3NlcnZpY2VhY2NvdW50L3Rva2VuIiwKICAiYWFkTVNJRGF0YVBsYW5lSWRlbnRpdHlQYXRoIjogIiIsCiAgInJlc291cmNlR3JvdXAiOiAiZGVtbyIsCiAgImxvY2F0aW9uIjogIndlc3RldXJvcGUiLAogICJ2bmV0TmFtZSI6ICJtYWluIiwKICAidm5ldFJlc291cmNlR3JvdXAiOiAiZGVtby1uZXR3b3JrIiwKICAic3VibmV0TmFtZSI6ICIiLAogICJzZWN1cml0eUdyb3VwTmFtZSI6ICIiLAogICJzZWN1cml0eUdyb3VwUmVzb3VyY2VHcm91cCI6ICIiLAogICJyb3V0ZVRhYmxlTmFtZSI6ICIiLAogICJjbG91ZFByb3ZpZGVyQmFja29mZiI6IGZhbHNlLAogICJjbG91ZFByb3ZpZGVyQmFja29mZkR1cmF0aW9uIjogMCwKICAidXNlSW5zdGFuY2VNZXRhZGF0YSI6IGZhbHNlLAogICJsb2FkQmFsYW5jZXJTa3UiOiAiIiwKICAiZGlzYWJsZU91dGJvdW5kU05BVCI6IGZhbHNlLAogICJsb2FkQmFsYW5jZXJOYW1lIjogIiIsCiAgImNsdXN0ZXJTZXJ2aWNlTG9hZEJhbGFuY2VySGVhbHRoUHJvYmVNb2RlIjogIiIKfQ==
 - apiVersion: v1
@@ -1083,7 +1083,7 @@ items:
     name: azure-kms-config
     namespace: clusters-demo
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/azure-kms-config"}'
   data:
     cloud.conf: ewogICJjbG91ZCI6ICJBenVyZVB1YmxpY0Nsb3VkIiwKICAidGVuYW50SWQiOiAiN2U0YTAwMDAtMDAwMC00MDAwLTgwMDAtMDAwMDAwMDAwMDAxIiwKICAidXNlTWFuYWdlZElkZW50aXR5RXh0ZW5zaW9uIjogZmFsc2UsCiAgInVzZVdvcmtsb2FkSWRlbnRpdHlFeHRlbnNpb24iOiB0cnVlLAogICJzdWJzY3JpcHRpb25JZCI6ICI1YjVlMDAwMC0wMDAwLTQwMDAtODAwMC0wMDAwMDAwMDAwMDIiLAogICJhYWRDbGllbnRJZCI6ICIiLAogICJhYWRDbGllbnRDZXJ0UGF0aCI6ICIiLAogICJhYWRNU0lEYXRhUGxhbmVJZGVudGl0eVBhdGgiOiAiIiwKICAicmVzb3VyY2VHcm91cCI6ICJkZW1vIiwKICAibG9jYXRpb24iOiAid2VzdGV1cm9wZSIsCiAgInZuZXROYW1lIjogIiIsCiAgInZuZXRSZXNvdXJjZUdyb3VwIjogIiIsCiAgInN1Ym5ldE5hbWUiOiAiIiwKICAic2VjdXJpdHlHcm91cE5hbWUiOiAiIiwKICAic2VjdXJpdHlHcm91cFJlc291cmNlR3JvdXAiOiAiIiwKICAicm91dGVUYWJsZU5hbWUiOiAiIiwKICAiY2xvdWRQcm92aWRlckJhY2tvZmYiOiB0cnVlLAogICJjbG91ZFByb3ZpZGVyQmFja29mZkR1cmF0aW9uIjogNiwKICAidXNlSW5zdGFuY2VNZXRhZGF0YSI6IGZhbHNlLAogICJsb2FkQmFsYW5jZXJTa3UiOiAic3RhbmRhcmQiLAogICJkaXNhYmxlT3V0Ym91bmRTTkFUIjogdHJ1ZSwKICAibG9hZEJhbGFuY2VyTmFtZSI6ICJkZW1vLXg3azJwIgp9
 - apiVersion: v1
@@ -1095,7 +1095,7 @@ items:
       argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
       kustomize.toolkit.fluxcd.io/prune: Disabled
       cli-utils.sigs.k8s.io/on-remove: keep
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","annotations":["argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","cli-utils.sigs.k8s.io/on-remove"]}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"wire/management/clusters/demo","generatedAs":"Secret/clusters-demo/kas-secret-encryption-config","annotations":["argocd.argoproj.io/sync-options","kustomize.toolkit.fluxcd.io/prune","cli-utils.sigs.k8s.io/on-remove"]}'
   data:
     config.yaml: YXBpVmVyc2lvbjogYXBpc2VydmVyLmNvbmZpZy5rOHMuaW8vdjEKa2luZDogRW5jcnlwdGlvbkNvbmZpZ3VyYXRpb24KcmVzb3VyY2VzOgotIHByb3ZpZGVyczoKICAtIGttczoKICAgICAgYXBpVmVyc2lvbjogdjIKICAgICAgZW5kcG9pbnQ6IHVuaXg6Ly8vb3B0L2F6dXJla21zYWN0aXZlLnNvY2tldAogICAgICBuYW1lOiBhenVyZS0wOGNmMmY3OQogICAgICB0aW1lb3V0OiAzNXMKICAtIGlkZW50aXR5OiB7fQogIHJlc291cmNlczoKICAtIHNlY3JldHMKICAtIGNvbmZpZ21hcHMKICAtIHJvdXRlcy5yb3V0ZS5vcGVuc2hpZnQuaW8KICAtIG9hdXRoYWNjZXNzdG9rZW5zLm9hdXRoLm9wZW5zaGlmdC5pbwogIC0gb2F1dGhhdXRob3JpemV0b2tlbnMub2F1dGgub3BlbnNoaWZ0LmlvCg==
 - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
@@ -1104,7 +1104,7 @@ items:
     name: shop
     namespace: capz-system
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"capz/identities//tenants"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"capz/identities//tenants","generatedAs":"AzureClusterIdentity/capz-system/shop"}'
   spec:
     type: WorkloadIdentity
     clientID: c11e0000-0000-4000-8000-000000000021
@@ -1119,7 +1119,7 @@ items:
     name: research
     namespace: capz-system
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"capz/identities//tenants"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"capz/identities//tenants","generatedAs":"AzureClusterIdentity/capz-system/research"}'
   spec:
     type: UserAssignedMSI
     clientID: c11e0000-0000-4000-8000-000000000022
@@ -1133,7 +1133,7 @@ items:
     name: kubeconfig-kubelet-secret
     namespace: openshift-machine-api
     annotations:
-      hcp-identity.io/ownership: '{"version":1,"generatedBy":"bootstrap/kubeconfig//kubelet"}'
+      hcp-identity.io/ownership: '{"version":1,"generatedBy":"bootstrap/kubeconfig//kubelet","generatedAs":"Secret/openshift-machine-api/kubeconfig-kubelet-secret"}'
   data:
     kubeconfig: YXBpVmVyc2lvbjogdjEKa2luZDogQ29uZmlnCmNsdXN0ZXJzOgotIG5hbWU6IGxvY2FsCiAgY2x1c3RlcjoKICAgIHNlcnZlcjogaHR0cHM6Ly9hcGktaW50LmRlbW8uZXhhbXBsZS5jb206NjQ0MwogICAgY2VydGlmaWNhdGUtYXV0aG9yaXR5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUpuYWtORFFWTmxaMEYzU1VKQlowbFZRa2RZZUhsa1RUVkNOemgxVWt4UWFVMDNiRGhaYlV4R1kzVTBkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MxcFlhR2hpV0VKeldsTXhhbGxVUVdkR2R6QjVUbXBGZVUxcVZYZE9la2w1VFdwS1lVZEJPSGxOVkVreVRWUkpkd3BOVkVFelRXcEplVTFzYjNkR1ZFVlVUVUpGUjBFeFZVVkJkM2RMV2xob2FHSllRbk5hVXpGcVdWUkNXazFDVFVkQ2VYRkhVMDAwT1VGblJVZERRM0ZIQ2xOTk5EbEJkMFZJUVRCSlFVSk1WbXQ2VjJKMWRpdHZTVFExWTB0M1pGcDZhazVST1VkM2RHd3JhRmhXT1hodWEwVnVaMVZPYUhkdFEwSlpNVEptZWpBS1ZtTkJiblJpVFZOTmVqSm5TVk5FYkdwdk1IQjRXRE5FTUN0NlUwbDZUSEZzZHl0cVZYcENVazFDTUVkQk1WVmtSR2RSVjBKQ1V5OVZNREZIU1N0elNRcGhTelZZVUdVeFdrSXpjbTVJTUU4NE9GUkJaa0puVGxaSVUwMUZSMFJCVjJkQ1V5OVZNREZIU1N0elNXRkxOVmhRWlRGYVFqTnlia2d3VHpnNFZFRlFDa0puVGxaSVVrMUNRV1k0UlVKVVFVUkJVVWd2VFVGdlIwTkRjVWRUVFRRNVFrRk5RMEV3YTBGTlJWbERTVkZEUTNwcmVrcDZlbEpLWVhJclR6TkVObm9LTVVzemRGUlBObTFqYUZwT1ZHWmpWQzlJYTFkRFZXWktPWGRKYUVGS2VHVjRTM0k0UmpCR1VEaElRWFExWWk5TWJYSjNSak51VVdkbldWZGxSMFJTV2dweE1ETTJZeTlZVmdvdExTMHRMVVZPUkNCRFJWSlVTVVpKUTBGVVJTMHRMUzB0Q2c9PQp1c2VyczoKLSBuYW1lOiBrdWJlbGV0CiAgdXNlcjoKICAgIHRva2VuOiBleUpoYkdjaU9pSnViMjVsSW4wLmV5SnpkV0lpT2lKemVYTjBaVzA2YzJWeWRtbGpaV0ZqWTI5MWJuUTZiM0JsYm5Ob2FXWjBMVzFoWTJocGJtVXRZMjl1Wm1sbkxXOXdaWEpoZEc5eU9tNXZaR1V0WW05dmRITjBjbUZ3Y0dWeUluMC51bnNpZ25lZApjb250ZXh0czoKLSBuYW1lOiBrdWJlbGV0CiAgY29udGV4dDoKICAgIGNsdXN0ZXI6IGxvY2FsCiAgICB1c2VyOiBrdWJlbGV0CmN1cnJlbnQtY29udGV4dDoga3ViZWxldAo=
 results:

@@ -122,3 +122,19 @@ fn output_that_cannot_be_written_is_a_failure() {
         }
     }
 }
+
+#[test]
+fn a_common_slip_in_the_syntax_is_named() {
+    let slips = [
+        ("apiVersion: v1\n<<<<<<< HEAD\nkind: A\n=======\nkind: B\n", "merge conflict"),
+        ("```yaml\nkind: A\n```\n", "Markdown fence"),
+        ("{{- if .Values.on }}\nkind: A\n", "render it first"),
+        ("apiVersion:\u{A0}v1\nkind: A\n", "no-break space"),
+        ("metadata:\n\tname: a\n", "indent with spaces"),
+        ("// a note\n{\n  \"kind\": \"A\"\n}\n", "not `//`"),
+        ("kind: A\n: b\n", "a key is missing"),
+    ];
+    for (input, cause) in slips {
+        run(&["render", "-"], input).gives_up(cause);
+    }
+}

@@ -187,6 +187,10 @@ fn what_documentation_leaves_open_is_no_error() {
         let parameters = format!("{{keyvaultName: vault, tenantID: t, objects: 'array: []', clientID: {id}}}");
         excerpt.clone().set("SecretProviderClass/a", "spec.parameters", &parameters).check().findings()
     };
+    let open_type =
+        "{keyvaultName: vault, tenantID: t, objects: 'array: [\"{objectName: a, objectType: OBJECT_TYPE}\"]'}";
+    let with_open_type = excerpt.clone().set("SecretProviderClass/a", "spec.parameters", open_type);
+    assert_eq!(with_open_type.check().findings(), ["warning csi/objects"]);
     assert_eq!(with_id("client_id"), ["warning csi/identity"]);
     assert_eq!(with_id("c11e0000"), ["error csi/identity"]);
 }

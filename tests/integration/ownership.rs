@@ -141,3 +141,14 @@ fn a_record_that_cannot_be_read_stops_the_run() {
     wired.clone().set(INGRESS, RECORD, "'{\"version\":2}'").refused("package/ownership-record", "upgrade");
     wired.set(INGRESS, RECORD, "'{\"vers'").refused("package/ownership-record", "damaged");
 }
+
+#[test]
+fn a_copy_of_a_generated_object_is_kept_and_a_renamed_one_is_not() {
+    let (original, copy) = ("Secret/azure-cloud-config", "Secret/mine");
+    let wired = Objects::control_plane("managed").output();
+    let renamed = wired.clone().set(original, "metadata.name", "mine");
+    assert_eq!(renamed.output().sorted(), wired.clone().sorted());
+    let output = wired.with(&renamed.get(copy, "").to_string()).output();
+    assert_eq!(output.get(copy, "data"), output.get(original, "data"));
+    assert!(output.get(copy, RECORD).is_null());
+}

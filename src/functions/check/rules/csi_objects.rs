@@ -80,7 +80,12 @@ fn check(_: &World<'_>, class: &Object<'_>, report: &mut Report) {
     let field = parameters.get("objects");
     match class::objects(&parameters) {
         Ok(objects) => {
-            objects.iter().flat_map(faults).take(20).for_each(|fault| report.add(field.finding(&RULE, fault)))
+            let findings = |object: &VaultObject| {
+                let is_open =
+                    ["objectType", "objectEncoding", "objectFormat"].iter().any(|key| is_bare_word(object.get(key)));
+                faults(object).map(|fault| field.finding(&RULE, fault).mild_if(is_open)).collect::<Vec<_>>()
+            };
+            report.findings.extend(objects.iter().flat_map(findings).take(20));
         }
         Err(_) if field.text().contains("{{") => {}
         Err(problem) => report.add(field.finding(&RULE, format!("`objects` {problem}"))),
