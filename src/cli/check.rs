@@ -1,5 +1,6 @@
 //! `check`: lints files.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -54,8 +55,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let given = input::configs(config.as_ref())?;
     let (mut report, objects) = with_care(|care| {
         let mut report = Report::default();
-        let (package, before) =
-            (input.tolerant_package(care, &mut report)?, previous.tolerant_package(care, &mut Report::default())?);
+        let (package, before) = (input.tolerant_package(care, &mut report)?, previous.past(care, &mut report)?);
         let configs = Configs::find(&Vec::from_iter(&given), &package, &[], &mut report);
         let report = check::run(&package, &before, &configs, report);
         package.verify().and(before.verify())?;
@@ -74,6 +74,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 impl Input {
+    /// The previous revision. It cannot be corrected, so an unreadable file matters only if it may hide a cluster.
+    fn past(&self, care: Care, report: &mut Report) -> Result<Package<'_>, ReadError> {
+        let mut unreadable = Report::default();
+        let package = self.tolerant_package(care, &mut unreadable)?;
+        let with_clusters: HashSet<_> =
+            self.sources.iter().filter(|it| it.text.contains("HostedCluster")).map(|it| &it.name).collect();
+        for finding in
+            unreadable.findings.into_iter().filter(|it| it.file.iter().any(|file| with_clusters.contains(file)))
+        {
+            let message = format!("changes cannot be judged, since in the previous revision {}", finding.message);
+            report.add(Finding { message, ..finding });
+        }
+        Ok(package)
+    }
+
     /// The package, with a warning in place of each file from a folder that cannot be read.
     pub(super) fn tolerant_package(&self, care: Care, report: &mut Report) -> Result<Package<'_>, ReadError> {
         let mut passed_over = |error: &ReadError| {

@@ -1,6 +1,7 @@
 //! Reads paths as they were at a revision, through git and without touching the work tree.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
+use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -27,47 +28,56 @@ fn output(command: &mut Command, failure: impl FnOnce() -> String) -> Result<Str
 
 /// A path that did not exist at `revision` gives nothing.
 pub fn read(revision: &str, paths: &[PathBuf]) -> Result<Input> {
+    if paths.iter().any(|path| path == Path::new("-")) {
+        bail!("standard input has no past for --previous-ref to read; use --previous");
+    }
     let (mut input, mut seen) = (Input::default(), HashSet::new());
-    for path in paths {
-        if path == Path::new("-") {
-            bail!("standard input has no past for --previous-ref to read; use --previous");
-        }
+    // Each path, with the name that the walk of the work tree knows it by.
+    let mut queue: VecDeque<_> = paths.iter().map(|path| (path.clone(), path.clone())).collect();
+    while let Some((path, known_as)) = queue.pop_front() {
         let (folder, name) = match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) if !path.is_dir() => (parent, Path::new(name)),
             _ => (path.as_path(), Path::new(".")),
         };
-        let shown = folder.strip_prefix(".").unwrap_or(folder);
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        let unknown = || format!("git knows no revision `{revision}` at {}; in CI, fetch it first", path.display());
-        let commit = output(
-            git(folder).args([
-                "rev-parse",
-                "--verify",
-                "--quiet",
-                "--end-of-options",
-                &format!("{revision}^{{commit}}"),
-            ]),
-            unknown,
-        )?;
-        let listing = output(git(folder).args(["ls-tree", "-r", "-z", commit.trim(), "--"]).arg(name), || {
-            format!("git cannot list {}", path.display())
-        })?;
-        let mut blobs = Vec::new();
+        let real_folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.into());
+        let (listing, mut blobs) = (list(folder, name, revision)?, Vec::new());
         for (entry, file) in listing.split('\0').filter_map(|line| line.split_once('\t')) {
             let is_walked = Path::new(file) != name;
-            let is_wanted =
-                !is_walked || is_manifest(Path::new(file)) && !file.split('/').any(|part| part.starts_with('.'));
-            if let ["100644" | "100755", _, id] = entry.split(' ').collect::<Vec<_>>()[..]
-                && is_wanted
-                && seen.insert(shown.join(file))
-            {
-                blobs.push((id, shown.join(file).display().to_string()));
+            if is_walked && file.split('/').any(|part| part.starts_with('.')) || !seen.insert(real_folder.join(file)) {
+                continue;
+            }
+            let shown = if is_walked { known_as.join(file) } else { known_as.clone() };
+            let is_wanted = !is_walked || is_manifest(&shown);
+            match entry.split(' ').collect::<Vec<_>>()[..] {
+                ["100644" | "100755", _, id] if is_wanted => {
+                    blobs.push((id, shown.strip_prefix(".").unwrap_or(&shown).display().to_string()));
+                }
+                ["120000", ..] => {
+                    let target = link_target(folder, file)?.filter(|target| is_wanted || target.is_dir());
+                    queue.extend(target.map(|target| (target, shown)));
+                }
+                _ => {}
             }
         }
         read_blobs(folder, blobs, &mut input)
             .with_context(|| format!("git cannot read {} at `{revision}`", path.display()))?;
     }
     Ok(input)
+}
+
+fn list(folder: &Path, name: &Path, revision: &str) -> Result<String> {
+    let unknown = || format!("git knows no revision `{revision}` at {}; in CI, fetch it first", folder.display());
+    let wanted = format!("{revision}^{{commit}}");
+    let commit = output(git(folder).args(["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted]), unknown)?;
+    let unlisted = || format!("git cannot list {}", folder.join(name).display());
+    output(git(folder).args(["ls-tree", "-r", "-z", commit.trim(), "--"]).arg(name), unlisted)
+}
+
+/// Where a symlink leads today, if that is within the repository.
+fn link_target(folder: &Path, link: &str) -> Result<Option<PathBuf>> {
+    let top = output(git(folder).args(["rev-parse", "--show-toplevel"]), || "git knows no work tree here".into())?;
+    Ok(fs::canonicalize(folder.join(link)).ok().filter(|target| target.starts_with(top.trim_end_matches('\n'))))
 }
 
 /// One process serves all the blobs, each as soon as it is asked for.

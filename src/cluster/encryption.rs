@@ -43,13 +43,13 @@ impl Provider {
     }
 }
 
-/// The providers of the configuration in `secret`, in order, without `identity`.
-pub fn providers(secret: &Object<'_>) -> Parsed<Vec<Provider>> {
-    let text = secret::value(secret, KEY)?;
+/// The providers of the configuration under `key` of `secret`, in order, without `identity`.
+pub fn providers(secret: &Object<'_>, key: &str) -> Parsed<Vec<Provider>> {
+    let text = secret::value(secret, key)?;
     let tree = Tree::parse(text.reveal()).ok().filter(|tree| tree.root().items_at("resources").next().is_some());
     let Some(tree) = tree else {
         let message = "this is no EncryptionConfiguration that can be read, so the keys in use are unknown; restore it";
-        return secret::field(secret, KEY).fail(&STRANDED_KEY, message);
+        return secret::field(secret, key).fail(&STRANDED_KEY, message);
     };
     let mut found = Vec::new();
     for group in tree.root().items_at("resources") {

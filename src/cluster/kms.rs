@@ -57,6 +57,17 @@ impl<'t> Kms<'t> {
         self.status.at("targetKey.azure")
     }
 
+    /// Reports a key of the status that lacks its `azure` block, and so would be passed over.
+    pub fn report_shapeless_status(&self, report: &mut Report) {
+        for key in ["activeKey", "targetKey"].map(|key| self.status.get(key)) {
+            let is_azure = key.entries().next().is_some() && matches!(key.get("provider").text(), "" | "Azure");
+            if is_azure && !key.get("azure").exists() {
+                let message = "this key would not be served; write it as `{provider: Azure, azure: {keyVaultName, keyName, keyVersion}}`";
+                report.add(key.finding(&INVALID_FIELD, message));
+            }
+        }
+    }
+
     /// Every key that the spec or status names.
     pub fn keys(&self) -> impl Iterator<Item = Field<'t>> + use<'t> {
         [self.active(), self.backup(), self.status_active(), self.status_target()].into_iter().filter(Field::exists)

@@ -2,6 +2,7 @@
 //! as long as nothing needs what it lacks.
 
 use std::collections::HashSet;
+use std::net::Ipv4Addr;
 
 use super::Component;
 use super::read::{maybe_one_of, one_of, optional, required, resource_id, string};
@@ -37,7 +38,8 @@ impl<'t> Cluster<'t> {
     pub fn on_azure(object: &'t Object<'t>) -> Option<Self> {
         let cluster = Self::any(object);
         let platform = cluster.spec.at("platform.type");
-        let is_azure = platform.known().map_or(cluster.azure.exists(), |name| name.eq_ignore_ascii_case("Azure"));
+        let names_azure = cluster.azure.exists() || cluster.spec.at("secretEncryption.kms.azure").exists();
+        let is_azure = platform.known().map_or(names_azure, |name| name.eq_ignore_ascii_case("Azure"));
         is_azure.then_some(cluster)
     }
 
@@ -88,13 +90,14 @@ impl<'t> Cluster<'t> {
         let (url, host) =
             (field.text(), field.text().split(['/', ':']).nth(3).unwrap_or_default().to_ascii_lowercase());
         let is_local = [".svc", ".local", ".localhost", "kubernetes.default"].iter().any(|end| host.ends_with(end));
+        let is_private = |address: Ipv4Addr| address.is_loopback() || address.is_private() || address.is_link_local();
         let problem = match () {
             _ if field.is_placeholder() && Word::parse(url).is_some() => return Ok(url),
             _ if field.is_blank() => {
                 "is missing, so it defaults to https://kubernetes.default.svc, which Azure cannot reach"
             }
             _ if Url::parse(url).is_none() => "is not an https URL, and Azure takes no other issuer",
-            _ if is_local || !host.contains('.') || host.starts_with("127.") => {
+            _ if is_local || !host.contains('.') || host.parse().is_ok_and(is_private) => {
                 "is local, so Azure cannot fetch its keys"
             }
             _ => return Ok(url),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::config::{self, Config};
-use super::kubeconfig::{Verdict, judge_token, judge_users};
+use super::kubeconfig::{Verdict, judge_token, judge_users, mentions_admin};
 use crate::krm::format::{Label, Name, Url, Word};
 use crate::krm::rules::UNREADABLE_SECRET;
 use crate::krm::secret::{self, SecretData};
@@ -79,10 +79,9 @@ impl Spec {
 
 pub fn run(package: &mut Package<'_>, configs: &[Config<'_, Spec>], report: &mut Report) {
     let mut targets = HashSet::new();
-    let mut outcomes = Vec::new();
     for config in configs {
         let mut own = Report::default();
-        let owner = Owner::new("bootstrap", "kubeconfig", "", config.name());
+        let owner = Owner::of_config("bootstrap", "kubeconfig", config.name());
         let mut reconciler = Reconciler::new(package, owner, config.spec.on_conflict, config.item.as_ref());
         let (namespace, name) = config.spec.target();
         if !targets.insert((namespace, name)) {
@@ -95,9 +94,9 @@ pub fn run(package: &mut Package<'_>, configs: &[Config<'_, Spec>], report: &mut
             reconciler
                 .generate(Generated::secret(namespace, name, &SecretData::default().with(KEY, kubeconfig)), &mut own);
         }
-        outcomes.push((reconciler.finish(&mut own), own));
+        let changes = reconciler.finish(&mut own);
+        package.apply_unless_failed(vec![(changes, own)], report);
     }
-    package.apply_unless_failed(outcomes, report);
 }
 
 fn kubeconfig(package: &Package<'_>, config: &Config<'_, Spec>) -> Parsed<String> {
@@ -130,6 +129,10 @@ fn from_token(secret: &Object<'_>, config: &Config<'_, Spec>) -> Parsed<String> 
         return secret::field(secret, "ca.crt")
             .fail(&UNREADABLE_SECRET, "this is no PEM certificate; give the API server's CA");
     }
+    if ca.reveal().contains("PRIVATE KEY") {
+        let message = "this holds a private key, which every node would get; give the CA's certificates alone";
+        return secret::field(secret, "ca.crt").fail(&CREDENTIAL, message);
+    }
     let server = config.needed(
         &config.spec.server,
         "server",
@@ -155,7 +158,13 @@ fn from_kubeconfig(secret: &Object<'_>, config: &Config<'_, Spec>) -> Parsed<Str
     let mut piece = documents.next().filter(|_| documents.next().is_none()).ok_or_else(unreadable)?;
     let tree =
         piece.parse().ok().filter(|tree| tree.root().items_at("clusters").next().is_some()).ok_or_else(unreadable)?;
-    admit(&judge_users(tree.root()), secret, KEY, &config.spec)?;
+    // The whole text is copied, so an admin counts in a comment or a stray key too.
+    let mut verdicts = judge_users(tree.root());
+    verdicts.extend(mentions_admin(text.reveal()).then_some(Verdict::Admin));
+    admit(&verdicts, secret, KEY, &config.spec)?;
+    if tree.root().items_at("clusters").any(|entry| entry.get("cluster").and_then(|it| it.str_at("server")).is_none()) {
+        config.needed(&config.spec.server, "server", "the kubeconfig names no server, so give its URL")?;
+    }
     let Some(server) = config.spec.server.as_deref() else { return Ok(text.reveal().into()) };
     let set_server = Patch::at(&["cluster", "server"], Patch::Set(Value::from(server)));
     let changed = (0..tree.root().items_at("clusters").count()).map(|index| (index, set_server.clone())).collect();

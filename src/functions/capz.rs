@@ -11,7 +11,8 @@ use super::selector::ClusterSelector;
 use crate::azure::capz::{self, AllowedNamespaces, IdentitySpec, IdentityType, SecretReference};
 use crate::azure::{ClientId, TenantId};
 use crate::krm::format::{Label, Name, Word};
-use crate::krm::{Generated, ItemId, OnConflict, Owner, Package, Reconciler, Report, Want};
+use crate::krm::rules::MALFORMED;
+use crate::krm::{Generated, ItemId, Kind, OnConflict, Owner, Package, Reconciler, Report, Want};
 
 /// Generates AzureClusterIdentities, and points the selected CAPZ clusters at them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -59,6 +60,13 @@ pub struct Identity {
 }
 
 impl Identity {
+    fn reference(&self) -> Want {
+        let Kind { api_version, name: kind } = capz::IDENTITY;
+        Want::Value(
+            json!({"apiVersion": api_version, "kind": kind, "name": self.name, "namespace": self.namespace}).into(),
+        )
+    }
+
     fn to_spec(&self, namespaces: BTreeSet<&str>) -> IdentitySpec {
         let text = |value: Option<&str>| value.unwrap_or_default().to_owned();
         IdentitySpec {
@@ -77,19 +85,49 @@ impl Identity {
     }
 }
 
+/// What one config wants.
+struct Plan {
+    identities: Vec<Generated>,
+    references: Vec<(ItemId, Want)>,
+}
+
 pub fn run(package: &mut Package<'_>, configs: &[Config<'_, Spec>], report: &mut Report) {
+    let plans = plans(package, configs, report);
+    // A tenant may move from one config to another, so all let go of what they no longer want before any takes hold.
+    for is_letting_go in [true, false] {
+        for (config, Plan { identities, references }) in configs.iter().zip(&plans) {
+            let (owner, mut own) = (Owner::of_config("capz", "identities", config.name()), Report::default());
+            let mut reconciler = Reconciler::new(package, owner, config.spec.on_conflict, config.item.as_ref());
+            if is_letting_go {
+                let wanted = identities.iter().flat_map(|identity| package.all(&identity.key));
+                wanted.chain(references.iter().map(|(id, _)| *id)).for_each(|id| reconciler.keep(id));
+            } else {
+                references
+                    .iter()
+                    .for_each(|(id, want)| reconciler.amend(*id, &package.item(*id).open(), want, &mut own));
+                identities.iter().for_each(|identity| reconciler.generate(identity.clone(), &mut own));
+            }
+            let changes = reconciler.finish(&mut own);
+            package.apply_unless_failed(vec![(changes, own)], report);
+        }
+    }
+}
+
+fn plans(package: &Package<'_>, configs: &[Config<'_, Spec>], report: &mut Report) -> Vec<Plan> {
     let users: Vec<(ItemId, &str)> =
         capz::USERS.iter().flat_map(|&(kind, path)| package.of_kind(kind).map(move |id| (id, path))).collect();
-    let (mut claimed_by, mut names, mut outcomes) = (HashMap::new(), HashSet::new(), Vec::new());
+    let (mut claimed_by, mut names, mut plans) = (HashMap::new(), HashSet::new(), Vec::new());
     for config in configs {
-        let mut own = Report::default();
-        let owner = Owner::new("capz", "identities", "", config.name());
-        let mut reconciler = Reconciler::new(package, owner, config.spec.on_conflict, config.item.as_ref());
+        let mut plan = Plan { identities: Vec::new(), references: Vec::new() };
         for (index, identity) in config.spec.identities.iter().enumerate() {
             let finding =
                 |key: &str, rule, message: &str| config.finding(&format!("identities.{index}.{key}"), rule, message);
             if !names.insert((&identity.namespace, &identity.name)) {
-                own.add(finding("name", &rules::INVALID, "another identity has this name and namespace; rename one"));
+                report.add(finding(
+                    "name",
+                    &rules::INVALID,
+                    "another identity has this name and namespace; rename one",
+                ));
                 continue;
             }
             let mut namespaces = BTreeSet::new();
@@ -101,48 +139,31 @@ pub fn run(package: &mut Package<'_>, configs: &[Config<'_, Spec>], report: &mut
                     let message = format!(
                         "the identity `{other}` selects {key} too, and a cluster has one identity; narrow one `clusterSelector`"
                     );
-                    own.add(finding("clusterSelector", &rules::OVERLAP, &message));
+                    report.add(finding("clusterSelector", &rules::OVERLAP, &message));
+                } else if key.namespace.is_empty() {
+                    let message = "this cluster has no namespace, so none can be allowed to use its identity; set it";
+                    report.add(package.item(id).open().at("metadata.namespace").finding(&MALFORMED, message));
                 } else {
                     namespaces.insert(key.namespace.as_str());
-                    refer(package, id, path, identity, &mut reconciler, &mut own);
+                    plan.references.push((id, Want::at(path, identity.reference())));
                 }
             }
             if namespaces.is_empty() {
                 let message = "no cluster is selected, so no namespace may use this identity; correct `clusterSelector` if one should";
-                own.add(finding("clusterSelector", &rules::NO_CLUSTER, message));
+                report.add(finding("clusterSelector", &rules::NO_CLUSTER, message));
             }
             let spec = identity.to_spec(namespaces);
             let json = json!(spec);
             let value = |path: &str| path.split('.').fold(&json, |json, key| &json[key]).as_str().unwrap_or_default();
             for (path, message) in identity.kind.faults(value) {
-                own.add(finding(
-                    path,
-                    if value(path).is_empty() { &rules::MISSING } else { &rules::INVALID },
-                    &message,
-                ));
+                let rule = if value(path).is_empty() { &rules::MISSING } else { &rules::INVALID };
+                report.add(finding(path, rule, &message));
             }
             let generated = Generated::with_spec(capz::IDENTITY, &identity.namespace, &identity.name, &spec);
-            super::wire::warn_of_type_change(package, &generated.key, spec.kind, &mut own);
-            reconciler.generate(generated, &mut own);
+            super::wire::warn_of_type_change(package, &generated.key, spec.kind, report);
+            plan.identities.push(generated);
         }
-        outcomes.push((reconciler.finish(&mut own), own));
+        plans.push(plan);
     }
-    package.apply_unless_failed(outcomes, report);
-}
-
-fn refer(
-    package: &Package<'_>,
-    id: ItemId,
-    path: &str,
-    identity: &Identity,
-    reconciler: &mut Reconciler<'_, '_>,
-    report: &mut Report,
-) {
-    let object = package.item(id).open();
-    if object.key().namespace.is_empty() {
-        let message = "this cluster has no namespace, so none can be allowed to use its identity; set it";
-        report.add(object.at("metadata.namespace").finding(&crate::krm::rules::MALFORMED, message));
-    }
-    let reference = json!({"apiVersion": capz::IDENTITY.api_version, "kind": capz::IDENTITY.name, "name": identity.name, "namespace": identity.namespace});
-    reconciler.amend(id, &object, &Want::at(path, Want::Value(reference.into())), report);
+    plans
 }

@@ -95,6 +95,7 @@ impl Explainer<'_> {
     fn signs_in(&self, component: &Component, report: &mut Report) -> bool {
         match component.role {
             Role::Kms => report.need(self.cluster.kms()).is_some(),
+            Role::ControlPlaneOperator if self.mode == Mode::Msi => false,
             Role::ControlPlaneOperator if self.own == Mode::Workload => {
                 self.cluster.identity(self.own, component).exists() || report.need(self.cluster.is_private())
             }

@@ -67,11 +67,14 @@ pub fn judge_token(token: &str) -> Verdict {
     judge(&strings(&claims["sub"]), &strings(&claims["groups"]))
 }
 
-/// The first certificate is the client's; the rest are its issuers.
-fn judge_certificate(data: &str) -> Option<Verdict> {
-    let pem = from_base64(data)?;
-    let (start, end) = ("-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----");
-    let body: String = pem.reveal().split_once(start)?.1.split_once(end)?.0.split_whitespace().collect();
+/// A verdict on each certificate in base64-encoded PEM.
+fn judge_certificates(data: &str) -> Vec<Option<Verdict>> {
+    let pem = from_base64(data).unwrap_or_default();
+    pem.reveal().split("-----BEGIN CERTIFICATE-----").skip(1).map(judge_certificate).collect()
+}
+
+fn judge_certificate(pem: &str) -> Option<Verdict> {
+    let body: String = pem.split_once("-----END CERTIFICATE-----")?.0.split_whitespace().collect();
     let der = base64::engine::general_purpose::STANDARD.decode(body).ok()?;
     let certificate: Certificate = x509_cert::der::Decode::from_der(&der).ok()?;
     // `organization()` gives only the first O, which would hide `system:masters`. BMPString pads with zeros.
@@ -94,10 +97,12 @@ pub fn judge_users(kubeconfig: Node<'_>) -> Vec<Verdict> {
             let text = value.text().unwrap_or_default();
             verdicts.extend(match key {
                 "client-certificate-data" => {
-                    Some(judge_certificate(text).unwrap_or(Verdict::Unknown("a certificate that cannot be read")))
+                    // The first certificate is the client's; the rest are its issuers.
+                    let own = judge_certificates(text).into_iter().next().flatten();
+                    Some(own.unwrap_or(Verdict::Unknown("a certificate that cannot be read")))
                 }
                 "token" => Some(judge_token(text)),
-                "as" => Some(judge(&[text.into()], &[])),
+                "as" => Some(judge(&[text.into()], &[])).filter(|verdict| *verdict != Verdict::Bootstrapper),
                 "as-groups" => value
                     .items()
                     .any(|group| group.text().is_some_and(|it| ADMIN_GROUPS.contains(&it)))
@@ -110,4 +115,10 @@ pub fn judge_users(kubeconfig: Node<'_>) -> Vec<Verdict> {
         }
     }
     verdicts
+}
+
+/// Whether an admin's token or certificate stands anywhere in `text`, which need not be valid YAML.
+pub fn mentions_admin(text: &str) -> bool {
+    let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "+/=._-".contains(c)));
+    words.any(|word| judge_token(word) == Verdict::Admin || judge_certificates(word).contains(&Some(Verdict::Admin)))
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use super::{Finding, Kind, Object, Parsed, Rule, Subject, placeholder};
+use super::{Finding, Kind, Object, Parsed, Rule, Subject, placeholder, secret};
 use crate::yaml::{Node, Type};
 
 #[derive(Clone, Debug)]
@@ -50,6 +50,11 @@ impl<'t> Field<'t> {
     /// The field at a dotted path below this one.
     pub fn at(&self, path: &'t str) -> Self {
         path.split('.').fold(self.clone(), |field, key| field.get(key))
+    }
+
+    /// The entry with this number, or else the value of this key.
+    pub fn step(&self, step: &'t str) -> Self {
+        step.parse().ok().and_then(|index| self.items().nth(index)).unwrap_or_else(|| self.get(step))
     }
 
     pub fn items(&self) -> impl Iterator<Item = Self> + use<'t> {
@@ -137,7 +142,7 @@ impl<'t> Field<'t> {
                 None => Subject::Missing,
             },
             position: item.piece.locate(self.mark),
-            excerpt: self.mark.excerpt().filter(|_| may_show),
+            excerpt: self.mark.excerpt().filter(|excerpt| may_show && !secret::may_be_on(&excerpt.line, self.name())),
             ..Finding::new(rule, message).about(item)
         }
     }

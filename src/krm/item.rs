@@ -34,6 +34,12 @@ impl<'a> Item<'a> {
         Some(Self { header, source: None, piece, verdict: OnceLock::from(None) })
     }
 
+    /// This generated item, as if it had been read from `file`.
+    pub fn standing_at(mut self, file: &str) -> Self {
+        (self.header.path, self.header.from_kustomize) = (Some(file.into()), false);
+        self
+    }
+
     pub fn key(&self) -> &Key {
         &self.header.key
     }

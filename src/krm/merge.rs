@@ -24,7 +24,7 @@ pub enum OnConflict {
 
 pub(super) fn conflict(field: &Field<'_>, what: &str) -> Finding {
     let message = format!(
-        "{what} was not added by hcp-identity and differs from what it would write; \
+        "{what} was not added by this config, and differs from what it would write; \
          remove it, or set `onConflict: Replace` to overwrite it"
     );
     field.finding(&rules::CONFLICT, message)

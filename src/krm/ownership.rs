@@ -18,6 +18,17 @@ impl Owner {
         Self(format!("{function}/{target}/{namespace}/{name}"))
     }
 
+    /// The owner that a config is, for a function that works for no HostedCluster.
+    pub fn of_config(function: &str, target: &str, config: &str) -> Self {
+        Self::new(function, target, "", config)
+    }
+
+    /// Configs are renamed and split, so one takes over from another of its function what is already as it wants it.
+    pub(super) fn is_heir_of(&self, other: &Self) -> bool {
+        let function = |owner: &Self| owner.0.split_once("//").map(|(function, _)| function.to_owned());
+        function(self).is_some() && function(self) == function(other)
+    }
+
     /// The object of `kind` that this owner stands for, if it is one of `function`.
     pub(super) fn subject(&self, function: &str, kind: Kind) -> Option<Key> {
         match self.0.splitn(4, '/').collect::<Vec<_>>()[..] {

@@ -79,13 +79,19 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         let object = self.package.item(id).open();
         let Some(mut record) = report.take(Record::of(object.item)) else { return };
         let mut annotations = Vec::new();
-        if record.generated_by.as_ref() == Some(&self.owner) {
+        let difference = generated.first_difference(&object);
+        let is_ours = |maker: &Owner| *maker == self.owner || difference.is_none() && self.owner.is_heir_of(maker);
+        if record.generated_by.as_ref().is_some_and(is_ours) {
             let earlier = std::mem::take(&mut record.annotations);
             record.mark_generated(&self.owner, generated);
             let stale = earlier.into_iter().filter(|name| !record.annotations.contains(name));
             annotations.extend(stale.map(|name| (name, None)));
+        } else if object.item.header.local_config {
+            let message = "this object is local config, so what is generated in its place is never applied; remove the object or that mark";
+            return report
+                .add(Finding::new(&rules::CONFLICT, message).about(object.item).mild_if(difference.is_none()));
         } else {
-            let Some(field) = generated.first_difference(&object) else { return };
+            let Some(field) = difference else { return };
             if self.on_conflict == OnConflict::Fail {
                 return report.add(conflict(&field, &format!("this {}", generated.key.kind)));
             }
@@ -116,7 +122,10 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         }
         let claim = record.added.remove(&self.owner);
         let merged = Merger { on_conflict: self.on_conflict, report }.merge(&object.root(), Some(want), claim.as_ref());
-        record.added.extend(merged.claim.map(|claim| (self.owner.clone(), claim)));
+        let is_as_wanted = merged.patch.is_none() && *want != Want::NOTHING;
+        let forebear = record.added.keys().find(|other| is_as_wanted && self.owner.is_heir_of(other)).cloned();
+        let claim = merged.claim.or_else(|| record.added.remove(&forebear?));
+        record.added.extend(claim.map(|claim| (self.owner.clone(), claim)));
         self.update(id, object, merged.patch, &record, annotations, report);
     }
 
@@ -136,6 +145,11 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         if let Some((item, disturbs_anchors)) = report.take(self.package.item(id).patched(object, patch)) {
             self.changes.push(Change::Update { id, item, disturbs_anchors });
         }
+    }
+
+    /// Spares the item `id` from pruning, and leaves it as it is.
+    pub fn keep(&mut self, id: ItemId) {
+        self.visited.insert(id);
     }
 
     /// Prunes what this owner made before and has not asked for now.

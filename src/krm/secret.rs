@@ -52,6 +52,18 @@ impl SecretData {
     }
 }
 
+/// Whether a secret may stand on `line` of an object that is no Secret. A rule that points at a `value` knows it.
+pub(super) fn may_be_on(line: &str, pointed_at: &str) -> bool {
+    const KEYS: [&str; 7] = ["value", "secret", "token", "password", "kubeconfig", "apikey", "-data"];
+    let line = line.to_ascii_lowercase();
+    let has_scalar = |after_key: &str| {
+        let value = after_key.trim_start_matches(['\\', '"', '\'', ' ']).strip_prefix([':', '=']).map(str::trim);
+        value.is_some_and(|value| !value.is_empty() && !value.starts_with('{'))
+    };
+    let mut keys = KEYS.into_iter().filter(|&key| key != "value" || pointed_at != "value");
+    keys.any(|key| line.split(key).skip(1).any(has_scalar))
+}
+
 /// Decodes as Go does, which passes over line breaks.
 pub fn from_base64(text: &str) -> Option<Confidential> {
     STANDARD.decode(text.replace(['\r', '\n'], "")).ok().map(Confidential)

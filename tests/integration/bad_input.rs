@@ -138,3 +138,21 @@ fn a_common_slip_in_the_syntax_is_named() {
         run(&["render", "-"], input).gives_up(cause);
     }
 }
+
+#[test]
+fn a_line_that_may_hold_a_secret_is_not_shown() {
+    let input = || Objects::control_plane("managed").to_documents();
+    let variable = "- {name: MANAGED_AZURE_HCP_CREDENTIALS_FILE_PATH, value: hunter2}\n        - name: LOG_LEVEL";
+    let cloud_config =
+        "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: azure-cloud-config, namespace: clusters-demo}
+data:\n  cloud.conf: '{\"aadClientSecret\": \"hunter2\"}'\n";
+    let inputs = [
+        input().replace("- name: LOG_LEVEL", variable),
+        input() + cloud_config,
+        input().replace("  keyVaultUserClientID:", "  clientSecret: hunter2\n  keyVaultUserClientID:"),
+    ];
+    for input in inputs {
+        let shown = run(&["render", "-"], input).exits(1).stderr;
+        assert!(!shown.contains("hunter2"), "{shown}");
+    }
+}

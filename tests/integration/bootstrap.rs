@@ -97,3 +97,34 @@ fn check_finds_an_admin_kubeconfig_where_nodes_would_get_it() {
         }
     }
 }
+
+#[test]
+fn an_admin_outside_the_users_is_refused_too() {
+    let (good, admin) = (kubeconfig(&[certificate("bootstrapper")]), certificate("admin"));
+    for text in [format!("{good}# {admin}\n"), format!("{good}stray: {admin}\n")] {
+        input().set_json(SOURCE, "stringData", json!({"kubeconfig": text})).refused(REFUSED, "admin credential");
+    }
+    let bundle = read("testdata/certificates/ca.pem") + "-----BEGIN PRIVATE KEY-----\n";
+    let source = json!({"token": input().get(SOURCE, "stringData.token"), "ca.crt": bundle});
+    input().set_json(SOURCE, "stringData", source).refused(REFUSED, "private key");
+}
+
+#[test]
+fn a_kubeconfig_that_cannot_sign_in_is_refused() {
+    let bootstrapper = "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper";
+    from_kubeconfig(&[json!({"as": bootstrapper})]).refused(REFUSED, "no credential");
+    let text = kubeconfig(&[token(bootstrapper)]).replace("server:", "proxy-url:");
+    let input = input().set_json(SOURCE, "stringData", json!({"kubeconfig": text}));
+    input.unset(BOOTSTRAP, "spec.server").refused("config/missing", "names no server");
+}
+
+#[test]
+fn check_finds_an_admin_in_a_template_and_in_a_node_pools_config() {
+    let text = kubeconfig(&[certificate("admin")]);
+    let machine_config = format!("kind: MachineConfig\nsource: 'data:;base64,{}'\n", STANDARD.encode(&text));
+    for data in [text.replace("https://old.example.com", "{{ .Server }}"), machine_config] {
+        let holder =
+            json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"config": data}});
+        assert_eq!(Objects(vec![holder]).check().findings(), ["error secrets/admin-kubeconfig"]);
+    }
+}

@@ -49,3 +49,33 @@ fn each_type_needs_its_own_fields() {
     }
     input().set(CAPZ, "spec.identities.shop.resourceID", "/x").refused("config/invalid", "only on a UserAssignedMSI");
 }
+
+/// `objects` with the first identity moved to a config of its own, before or after the other.
+fn split(mut objects: Objects, place: usize) -> Objects {
+    let mut second = objects.0[0].clone();
+    second["metadata"]["name"] = "second".into();
+    second["spec"]["identities"] = json!([objects.0[0]["spec"]["identities"].as_array_mut().unwrap().remove(0)]);
+    objects.0.insert(place, second);
+    objects
+}
+
+#[test]
+fn a_tenant_moves_between_configs() {
+    let relabelled = |objects: Objects| objects.set("AzureCluster/web", "metadata.labels.tenant", "none");
+    for place in [0, 1] {
+        assert_eq!(split(input().output(), place).output().sorted(), split(input(), place).output().sorted());
+        let moved = |objects| {
+            relabelled(objects).set(CAPZ, "spec.identities.research.clusterSelector", "{namespace: shop-prod}")
+        };
+        assert_eq!(
+            moved(split(input(), place).output()).output().sorted(),
+            moved(split(input(), place)).output().sorted()
+        );
+    }
+}
+
+#[test]
+fn a_renamed_config_takes_over() {
+    let renamed = |objects: Objects| objects.set(CAPZ, "metadata.name", "renamed").output().sorted();
+    assert_eq!(renamed(input().output()), renamed(input()));
+}

@@ -124,7 +124,9 @@ fn rendered_output_is_guarded_without_its_cluster() {
 
 #[test]
 fn previous_ref_reads_through_git_and_leaves_the_work_tree_alone() {
-    let files = folder(&[("clusters/old name.yaml", &cluster("managed").to_documents())]);
+    let files = folder(&[("clusters/old name.yaml", &cluster("managed").to_documents()), ("linked/a.txt", "")]);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../clusters", files.path().join("linked/clusters")).unwrap();
     for arguments in
         ["init -q", "add .", "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm t"]
     {
@@ -140,6 +142,8 @@ fn previous_ref_reads_through_git_and_leaves_the_work_tree_alone() {
         assert_eq!(in_folder(from, &[path, "--previous-ref", "HEAD"]).exits(1).findings(), ["error api/immutable"]);
     }
     assert_eq!(fs::read_dir(&clusters).unwrap().count(), 1);
+    #[cfg(unix)]
+    assert_eq!(in_folder(files.path(), &["linked", "--previous-ref", "HEAD"]).findings(), ["error api/immutable"]);
     in_folder(&clusters, &[".", "--previous-ref", "nowhere"]).gives_up("git knows no revision `nowhere`");
 }
 
@@ -191,6 +195,8 @@ fn what_documentation_leaves_open_is_no_error() {
         "{keyvaultName: vault, tenantID: t, objects: 'array: [\"{objectName: a, objectType: OBJECT_TYPE}\"]'}";
     let with_open_type = excerpt.clone().set("SecretProviderClass/a", "spec.parameters", open_type);
     assert_eq!(with_open_type.check().findings(), ["warning csi/objects"]);
+    let open_list = "{keyvaultName: vault, tenantID: t, objects: \"array:\\n  ${OBJECTS}\\n\"}";
+    assert_eq!(excerpt.clone().set("SecretProviderClass/a", "spec.parameters", open_list).check().findings(), NONE);
     assert_eq!(with_id("client_id"), ["warning csi/identity"]);
     assert_eq!(with_id("c11e0000"), ["error csi/identity"]);
 }
@@ -211,4 +217,86 @@ fn an_absent_allowed_namespaces_meant_all_in_v1alpha3() {
     };
     assert_eq!(findings("v1alpha3"), NONE);
     assert_eq!(findings("v1beta1"), ["error capz/identity-ref"]);
+}
+
+#[test]
+fn a_placeholder_in_one_part_of_a_key_does_not_hide_a_change_in_another() {
+    const KEY: &str = "spec.secretEncryption.kms.azure.activeKey";
+    let old = Objects::control_plane("workload-kms").set(CLUSTER, &format!("{KEY}.keyVaultName"), "${VAULT}");
+    let with_version = |version| old.clone().set(CLUSTER, &format!("{KEY}.keyVersion"), version);
+    assert_eq!(after(&old, &with_version("v2")), ["error kms/stranded-key"]);
+    assert_eq!(after(&old, &with_version("${VERSION}")), NONE);
+}
+
+#[test]
+fn a_past_that_cannot_be_read_is_a_warning() {
+    let now = cluster("managed").to_documents();
+    let files =
+        folder(&[("old/a.yaml", &format!("{now}---\n{{{{ end }}}}\n")), ("old/b.yaml", "["), ("new/a.yaml", &now)]);
+    assert_eq!(in_folder(files.path(), &["new", "--previous", "old"]).findings(), ["warning package/unreadable-file"]);
+}
+
+#[test]
+fn grants_are_judged_by_what_they_mean_in_azure() {
+    let iam = "{apiVersion: hcp-identity.io/v1, kind: AzureIAMConfig, metadata: {name: azure},
+        spec: {identityResourceGroup: identities, dnsZoneResourceGroup: dns, keyVaultResourceGroup: vaults}}";
+    let input = cluster("workload-kms").with(iam);
+    let (output, moved) = (input.output(), input.set("AzureIAMConfig/azure", "spec.namespace", "other").output());
+    assert_eq!(after(&output, &moved), NONE);
+    let edits = [
+        ("12338af0-0e69-4776-bea7-57ae8d297424", "4633458b-17de-408a-b874-0445c86b69e6"),
+        ("resourceGroups/dns\n", "resourceGroups/other\n"),
+        ("resourceGroups/demo\n", "resourceGroups/demo/providers/Microsoft.Storage/storageAccounts/one\n"),
+    ];
+    for (right, wrong) in edits {
+        let mut findings = Objects::parse(&output.to_documents().replace(right, wrong)).check().findings();
+        findings.dedup();
+        assert_eq!(findings, ["error roles/missing-assignment"], "{wrong}");
+    }
+}
+
+#[test]
+fn faults_beyond_the_examples_of_the_rules() {
+    const ASSIGNMENT: &str = "authorization.azure.com/v1api20220401 RoleAssignment";
+    const CREDENTIAL: &str = "managedidentity.azure.com/v1api20230131 FederatedIdentityCredential";
+    const IDENTITY: &str = "infrastructure.cluster.x-k8s.io/v1beta1 AzureClusterIdentity";
+    let grant = "principalIdFromConfig: {name: a, key: principalId}, roleDefinitionReference: {wellKnownName: Reader}";
+    let principal = format!(
+        "type: ServicePrincipal, clientID: {0}, tenantID: {0}, clientSecret: {{name: s, namespace: a}}",
+        client_id(1)
+    );
+    let cases = [
+        (ASSIGNMENT, &*format!("{grant}, owner: {{}}"), "error aso/spec"),
+        (ASSIGNMENT, &format!("{grant}, owner: {{name: group}}"), "error aso/spec"),
+        (CREDENTIAL, "owner: {name: a}, issuer: 'https://*.example.com', subject: s, audiences: [a]", "error aso/spec"),
+        (IDENTITY, &format!("type: UserAssignedMSI, clientID: {}", client_id(1)), "error capz/identity-fields"),
+        (IDENTITY, "type: UserAssignedMSI, clientID: my-identity, tenantID: ''", "warning capz/identity-fields"),
+        (IDENTITY, &principal, "error capz/identity-fields"),
+        (
+            "v1 Pod",
+            "containers: [{name: c, image: i, env: [{name: AZURE_CLIENT_SECRET, value: Pa$sword}]}]",
+            "error secrets/literal-env",
+        ),
+    ];
+    for (kind, spec, expected) in cases {
+        let (version, kind) = kind.split_once(' ').unwrap();
+        let object =
+            format!("{{apiVersion: {version}, kind: {kind}, metadata: {{name: one, namespace: a}}, spec: {{{spec}}}}}");
+        let secret = "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: a}, stringData: {password: x}}";
+        assert_eq!(Objects::parse(&object).with(secret).check().findings(), [expected], "{spec}");
+    }
+    let private = cluster("workload").set(CLUSTER, "spec.issuerURL", "https://10.0.0.4");
+    assert_eq!(private.check().findings(), ["error federation/issuer-unreachable"]);
+}
+
+#[test]
+fn namesakes_in_two_resource_groups_are_two_identities() {
+    let credential = |group: &str| {
+        format!(
+            "{{apiVersion: managedidentity.azure.com/v1api20230131, kind: FederatedIdentityCredential, metadata: {{name: {group}}}, spec: {{
+            owner: {{armId: /subscriptions/s/resourceGroups/{group}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/app}},
+            issuer: 'https://example.com', subject: s, audiences: [a]}}}}"
+        )
+    };
+    assert_eq!(Objects::parse(&credential("prod")).with(&credential("test")).check().findings(), NONE);
 }

@@ -109,3 +109,17 @@ fn the_file_of_the_cli_fills_the_cluster_and_its_kms_identity() {
     assert_eq!(output.get(CLUSTER, "spec"), whole.get(CLUSTER, "spec"));
     assert_eq!(output.check().exits(0).findings(), [""; 0]);
 }
+
+#[test]
+fn a_grant_that_azure_would_refuse_or_misplace_is_reported() {
+    let config = "{apiVersion: hcp-identity.io/v1, kind: AzureIAMConfig, metadata: {name: azure},
+        spec: {identityResourceGroup: a, dnsZoneResourceGroup: b, keyVaultResourceGroup: c}}";
+    let input = Objects::from_files(&["testdata/parts/workload-kms.yaml"]).with(config);
+    let bad_vault = input.clone().set(CLUSTER, "spec.secretEncryption.kms.azure.activeKey.keyVaultName", "1--x");
+    bad_vault.refused("cluster/invalid-field", "a vault's name");
+    let elsewhere = input.get(CLUSTER, "azure.securityGroupID").as_str().unwrap().replace("5b5e", "0000");
+    assert_eq!(
+        input.set(CLUSTER, "azure.securityGroupID", &elsewhere).evaluate().findings(),
+        ["warning iam/grant-by-hand"]
+    );
+}

@@ -5,6 +5,7 @@ use crate::support::*;
 const KMS: &str = "spec.secretEncryption.kms.azure";
 const SECRET: &str = "Secret/kas-secret-encryption-config";
 const STRANDED: &str = "kms/stranded-key";
+const AESCBC: &str = "{aescbc: {keys: [{name: k, secret: aHVudGVyMg==}]}}";
 
 fn key(version: &str) -> String {
     format!("{{keyVaultName: demo-etcd, keyName: etcd, keyVersion: {version}}}")
@@ -111,7 +112,7 @@ fn pruning_the_encryption_config_is_refused() {
 
 #[test]
 fn a_move_from_aescbc_is_refused_and_a_plain_aescbc_cluster_is_left_alone() {
-    let secret = existing("{aescbc: {keys: [{name: k, secret: aHVudGVyMg==}]}}");
+    let secret = existing(AESCBC);
     let moved = Objects::control_plane("workload-kms").with(&secret).set(CONFIG, "spec.onConflict", "Replace");
     assert!(!moved.refused(STRANDED, "{provider: aescbc}").stderr.contains("aHVudGVyMg"));
     assert_eq!(served(&retiring(moved, "{provider: aescbc}").output()), ["v1"]);
@@ -183,4 +184,62 @@ fn credentials_of_the_other_mode_are_refused() {
     let encryption = Objects::control_plane("managed-kms").get(CLUSTER, "spec.secretEncryption").clone();
     let input = Objects::control_plane("workload").set_json(CLUSTER, "spec.secretEncryption", encryption);
     input.refused("kms/mode", "use `workloadIdentity`");
+}
+
+#[test]
+fn a_config_is_guarded_under_any_name_and_in_any_namespace() {
+    let elsewhere = wired().without(API_SERVER).set(CONFIG, "spec.controlPlaneNamespace", "elsewhere");
+    elsewhere.refused(STRANDED, "this Secret");
+    let input =
+        Objects::control_plane("workload-kms").set(CONFIG, "spec.onConflict", "Replace").with(&existing(AESCBC));
+    input.clone().unset(SECRET, "metadata.namespace").refused(STRANDED, "aescbc");
+    let renamed = (input.set(SECRET, "metadata.name", "own"))
+        .set(API_SERVER, "pod.containers.0.args", "[--encryption-provider-config=/own/config.yaml]")
+        .set(API_SERVER, "pod.containers.0.volumeMounts", "[{name: own, mountPath: /own}]")
+        .set(API_SERVER, "pod.volumes", "[{name: own, secret: {secretName: own}}, {name: localhost-kubeconfig}]");
+    renamed.refused(STRANDED, "aescbc");
+    renamed.clone().without("Secret/own").refused(STRANDED, "not in the input");
+    assert_eq!(served(&retiring(renamed, "{provider: aescbc}").output()), ["v1"]);
+}
+
+#[test]
+fn a_config_in_use_that_cannot_be_seen_is_a_warning() {
+    assert_eq!(wired().without(SECRET).evaluate().findings(), ["warning wire/encryption"]);
+}
+
+#[test]
+fn a_retired_key_counts_for_its_own_cluster_only() {
+    let output = folder(&[]);
+    let render = |demo: Objects, other: Objects| {
+        let named = |objects: Objects| objects.set(CONFIG, "spec.clusterSelector.name", "demo").to_documents();
+        let other = named(other).replace("name: demo\n", "name: other\n").replace("clusters-demo", "clusters-other");
+        Run::of(binary().args(["render", "-", "--output-dir"]).arg(output.path()).write_stdin(named(demo) + &other))
+    };
+    let fresh = Objects::control_plane("workload-kms");
+    render(fresh.clone(), fresh.clone()).exits(0);
+    let swapped = with_key(fresh, "activeKey", "v2");
+    let retired = retiring(swapped.clone(), &key("v1"));
+    assert_contains(&render(retired.clone(), swapped).exits(1).stderr, "clusters-other_secret");
+    render(retired.clone(), retired).exits(0);
+}
+
+#[test]
+fn a_key_at_the_wrong_depth_is_not_passed_over() {
+    let fresh = Objects::control_plane("workload-kms");
+    fresh
+        .clone()
+        .set(CLUSTER, "status.secretEncryption.activeKey", &key("v0"))
+        .refused("cluster/invalid-field", "not be served");
+    fresh
+        .set(CLUSTER, "spec.secretEncryption.kms.backupKey", &key("v0"))
+        .refused("cluster/misspelt-field", "indentation");
+}
+
+#[test]
+fn local_config_does_not_swallow_the_new_config() {
+    let local = wired().set(SECRET, "metadata.annotations", "{config.kubernetes.io/local-config: 'true'}");
+    assert_eq!(local.evaluate().findings(), ["warning package/conflict"]);
+    with_key(local, "backupKey", "v2")
+        .set(CONFIG, "spec.onConflict", "Replace")
+        .refused("package/conflict", "local config");
 }

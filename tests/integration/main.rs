@@ -16,6 +16,7 @@ mod kms;
 mod limits;
 mod lossless;
 mod output_dir;
+mod overlays;
 mod ownership;
 mod placement;
 mod support;

@@ -119,3 +119,16 @@ fn the_guest_target_gives_each_operand_its_own_client_id() {
     let two = Objects::control_plane("managed").set(CONFIG, "spec.target", "Guest").with(&second_cluster());
     two.refused("config/one-cluster", "`target`");
 }
+
+#[test]
+fn a_workload_whose_role_the_cluster_does_not_use_is_a_warning() {
+    let with_role = |role| {
+        Objects::control_plane("workload").set(
+            CONFIG,
+            "spec.workloads",
+            &format!("[{{role: {role}, name: kube-apiserver}}]"),
+        )
+    };
+    assert_eq!(with_role("kms").evaluate().findings(), ["warning wire/absent-workload"]);
+    assert_eq!(with_role("controlPlaneOperator").evaluate().findings(), ["warning wire/absent-workload"]);
+}

@@ -179,6 +179,10 @@ impl<'t> Walk<'t> {
                     &child,
                     format!("`{key}` is no field, and is dropped; did you mean `{meant}`?"),
                 );
+            } else if ["activeKey", "backupKey", "targetKey"].contains(&key) {
+                let message =
+                    format!("`{key}` does not belong here, and the key would be dropped; check its indentation");
+                self.add(Fault::Misspelt, &child, message);
             } else if is_closed {
                 let message = format!(
                     "`{key:.60}` is no field that this release knows; unless HyperShift has gained it, it is dropped"

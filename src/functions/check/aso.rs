@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::world::Held;
 use crate::azure::aso::{ASSIGNMENT, CREDENTIAL, IDENTITY, RESOURCE_GROUP};
-use crate::azure::is_guid;
+use crate::azure::{is_guid, roles};
 use crate::cluster::{COMPONENTS, Cluster, Component, Mode};
 use crate::krm::{Field, Kind, Object, Package};
 
@@ -61,7 +61,12 @@ pub fn component_of(subject: &str) -> Option<&'static Component> {
 
 /// What an assignment grants: its scope, principal and role, in lower case. `None` if one is not given.
 pub fn grant(assignment: &Object<'_>) -> Option<[String; 3]> {
-    let (spec, namespace) = (assignment.at("spec"), &assignment.key().namespace);
+    grant_in(&assignment.key().namespace, assignment)
+}
+
+/// The same, as if the assignment and what it names stood in `namespace`.
+pub fn grant_in(namespace: &str, assignment: &Object<'_>) -> Option<[String; 3]> {
+    let spec = assignment.at("spec");
     let local = |field: Field<'_>, second: &'static str| {
         Some(format!("{namespace}/{}/{}", field.get("name").known()?, field.get(second).text()))
     };
@@ -82,7 +87,10 @@ pub fn grant(assignment: &Object<'_>) -> Option<[String; 3]> {
 pub fn role_of<'t>(assignment: &'t Object<'t>) -> Option<&'t str> {
     let reference = assignment.at("spec.roleDefinitionReference");
     let guid = reference.get("armId").text().rsplit('/').next().filter(|last| is_guid(last));
-    guid.or(reference.get("wellKnownName").known()).or(reference.get("name").known())
+    let id_of = |name: &'t str| {
+        roles::ALL.iter().find(|role| role.name.eq_ignore_ascii_case(name)).map_or(name, |role| role.id)
+    };
+    guid.or(reference.get("wellKnownName").known().map(id_of)).or(reference.get("name").known())
 }
 
 /// The assignment's GUID, where the object settles it.
@@ -90,7 +98,7 @@ pub fn guid_of(assignment: &Object<'_>) -> Option<String> {
     Some(azure_name(assignment).text()).filter(|name| is_guid(name)).map(str::to_ascii_lowercase)
 }
 
-/// The resource group that an assignment's scope lies in, in lower case: empty for a wider scope, `None` if unknown.
+/// The resource group that an object's owner lies in, in lower case: empty for a wider scope, `None` if unknown.
 pub fn group_of(held: &Held<'_>, assignment: &Object<'_>) -> Option<String> {
     let owner = assignment.at("spec.owner");
     if let Some(id) = owner.get("armId").known() {
@@ -138,7 +146,15 @@ impl<'w> Aso<'w> {
                 (Some(name), _) => IDENTITY.key(&credential.key().namespace, name).qualified_name(),
                 (None, arm_id) if arm_id.is_empty() => continue,
                 (None, arm_id) => {
-                    by_azure_name.entry(arm_id.rsplit('/').next().unwrap_or_default().into()).or_insert(arm_id).clone()
+                    let name = arm_id.rsplit('/').next().unwrap_or_default();
+                    let namesake = by_azure_name.entry(name.into()).or_insert_with(|| arm_id.clone());
+                    let object = aso.identities.get(namesake).and_then(|identity| identity.object);
+                    let is_in = |group: String| arm_id.split('/').nth(4) == Some(&group);
+                    if object.is_some_and(|object| group_of(held, object).is_none_or(is_in)) {
+                        namesake.clone()
+                    } else {
+                        arm_id
+                    }
                 }
             };
             aso.identities.entry(id).or_default().credentials.push(credential);
@@ -152,6 +168,13 @@ impl<'w> Aso<'w> {
             }
         }
         aso.link(held, &by_azure_name);
+        // Where environments repeat both names, nothing says which copy of the identity serves which of the cluster.
+        let is_repeated = |object: &Object<'_>| held.copies(object.key()).len() > 1;
+        aso.links.retain(|link| {
+            let identity = &aso.identities[&link.identity];
+            !(is_repeated(link.cluster)
+                && identity.object.iter().chain(&identity.credentials).any(|it| is_repeated(it)))
+        });
         aso
     }
 

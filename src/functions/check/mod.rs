@@ -2,6 +2,9 @@
 
 mod aso;
 mod class;
+mod layers;
+mod overlays;
+mod pasts;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -17,6 +20,7 @@ use super::config::{self, Configs};
 use crate::cluster::{Cluster, HOSTED_CLUSTER};
 use crate::krm::names::closest;
 use crate::krm::{Field, Kind, Object, Package, Report, Rule, Severity, Subject, parallel, pod};
+use overlays::Overlays;
 use world::World;
 
 /// Reports what the API server or Azure would refuse, or what would break later. Changes nothing.
@@ -79,7 +83,8 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 /// Adds the findings on `package` to `report`, and gives them all their configured severity.
 pub fn run(package: &Package<'_>, previous: &Package<'_>, configs: &Configs<'_>, mut report: Report) -> Report {
-    let (held_before, held) = (world::hold(previous), world::hold(package));
+    let (overlays_before, overlays) = (Overlays::new(previous), Overlays::new(package));
+    let (held_before, held) = (world::hold(previous, &overlays_before), world::hold(package, &overlays));
     let before = World::new(previous, &held_before, configs, None);
     let world = World::new(package, &held, configs, Some(&before));
     let checks: Vec<&Check> = rules::ALL.iter().copied().flatten().collect();
@@ -100,6 +105,7 @@ pub fn run(package: &Package<'_>, previous: &Package<'_>, configs: &Configs<'_>,
             run(&world, &mut report);
         }
     }
+    overlays.relocate(&mut report);
     settle(&mut report, configs);
     report
 }

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::overlays::{self, normalized};
 use super::world::{Held, World};
 use crate::azure::capz;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::cluster::HOSTED_CLUSTER;
 use crate::cluster::rules::MISSING_FIELD;
-use crate::krm::{Field, Finding, Item, Key, Object, Package, Report, Severity, Subject, pod};
+use crate::krm::{Field, Finding, Item, Key, Kind, Object, Package, Report, Severity, Subject, pod};
 
 #[derive(Default)]
 pub struct Unfinished {
@@ -19,33 +20,19 @@ pub struct Unfinished {
     patches: HashMap<(String, String), HashSet<Key>>,
 }
 
-/// `path` without its `.` and `..` segments.
-fn normalized(path: &str) -> String {
-    let segments = path.split(['/', '\\']).fold(Vec::new(), |mut kept, segment| {
-        match segment {
-            ".." if kept.last().is_some_and(|last| *last != "..") => drop(kept.pop()),
-            "." | "" => {}
-            _ => kept.push(segment),
-        }
-        kept
-    });
-    segments.join("/")
-}
-
 impl Unfinished {
     pub fn new(package: &Package<'_>, held: &Held<'_>) -> Self {
         let mut unfinished = Self::default();
         for kustomization in package.items().filter(|item| item.is_kustomization()).map(Item::open) {
-            let file = kustomization.item.file().unwrap_or_default();
-            for entry in ["patches", "patchesStrategicMerge", "patchesJson6902"]
-                .into_iter()
-                .flat_map(|key| kustomization.at(key).items())
-            {
+            for entry in overlays::patches(&kustomization) {
                 let path = entry.as_str().or(entry.get("path").as_str());
-                unfinished.patch_files.extend(path.map(|path| normalized(&format!("{file}/../{path}"))));
+                unfinished.patch_files.extend(path.map(|path| overlays::resolved(&kustomization, path)));
                 let inline =
                     entry.get("patch").text().lines().find_map(|line| line.strip_prefix("kind:")).map(str::trim);
                 unfinished.patched_kinds.extend(entry.at("target.kind").as_str().or(inline).map(String::from));
+            }
+            if ["labels", "commonLabels"].iter().any(|key| kustomization.at(key).exists()) {
+                unfinished.patched_kinds.insert(Kind::NAMESPACE.name.into());
             }
             let targets =
                 kustomization.at("replacements").items().flat_map(|replacement| replacement.get("targets").items());
@@ -81,6 +68,10 @@ impl Unfinished {
         }
     }
 
+    pub fn may_be_patched(&self, kind: Kind) -> bool {
+        self.patched_kinds.contains(kind.name)
+    }
+
     /// Drops the findings on fields that `object` lacks and something else supplies, or may supply.
     pub fn excuse(&self, world: &World<'_>, object: &Object<'_>, report: &mut Report) {
         if report.findings.iter().all(|finding| finding.subject != Subject::Missing) {
@@ -91,7 +82,7 @@ impl Unfinished {
         let related = patches.filter(|patch| patch.namespace.is_empty() || key.namespace.is_empty()).chain([key]);
         let copies: Vec<_> = related.flat_map(|key| world.held.copies(key)).take(100).collect();
         let is_supplied = |path: &str| copies.iter().any(|copy| copy.at(path).exists());
-        let is_filled_by_iam = world.configs.iam.iter().any(|config| config.spec.client_ids_from.is_some());
+        let is_filled_by_iam = world.iam_specs_of(object).any(|spec| spec.client_ids_from.is_some());
         let is_excused = |finding: &Finding| {
             let path = finding.field.as_deref().unwrap_or_default();
             let is_required = finding.rule.id.starts_with("api/") || finding.rule.id == MISSING_FIELD.id;

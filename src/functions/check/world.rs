@@ -4,16 +4,18 @@ use std::collections::HashMap;
 
 use super::aso::Aso;
 use super::class::Classes;
+use super::overlays::Overlays;
+use super::pasts;
 use super::unfinished::Unfinished;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::azure::{aso, capz};
 use crate::cluster::{Cluster, HOSTED_CLUSTER, Role};
 use crate::functions::config::Configs;
-use crate::functions::wire;
+use crate::functions::{iam, wire};
 use crate::krm::{Item, Key, Kind, Object, Package, parallel};
 
 /// Parses the objects that rules compare with each other.
-pub fn hold<'p>(package: &'p Package<'_>) -> Vec<Object<'p>> {
+pub fn hold<'p>(package: &'p Package<'_>, overlays: &'p Overlays<'_>) -> Vec<Object<'p>> {
     let kinds = [
         HOSTED_CLUSTER,
         SECRET_PROVIDER_CLASS,
@@ -24,7 +26,9 @@ pub fn hold<'p>(package: &'p Package<'_>) -> Vec<Object<'p>> {
         aso::RESOURCE_GROUP,
     ];
     let kinds = kinds.into_iter().chain(capz::USERS.map(|(kind, _)| kind));
-    let items: Vec<&Item<'_>> = kinds.flat_map(|kind| package.of_kind(kind)).map(|id| package.item(id)).collect();
+    let ids = kinds.flat_map(|kind| package.of_kind(kind)).filter(|&id| !overlays.supersedes(id));
+    let mut items: Vec<&Item<'_>> = overlays.clusters().collect();
+    items.extend(ids.map(|id| package.item(id)));
     parallel::map(&items, 64, |item| item.open())
 }
 
@@ -41,6 +45,10 @@ impl<'w> Held<'w> {
 
     pub fn copies(&self, key: &Key) -> &[&'w Object<'w>] {
         self.by_key.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn by_key(&self) -> &HashMap<&'w Key, Vec<&'w Object<'w>>> {
+        &self.by_key
     }
 
     /// One copy of each object: the fullest, which is the base rather than a patch.
@@ -62,6 +70,7 @@ pub struct World<'w> {
     pub classes: Classes<'w>,
     pub unfinished: Unfinished,
     pub previous: Option<&'w World<'w>>,
+    pasts: HashMap<usize, &'w Object<'w>>,
 }
 
 impl<'w> World<'w> {
@@ -79,21 +88,14 @@ impl<'w> World<'w> {
         let held = Held { objects, by_key };
         let (aso, classes, unfinished) =
             (Aso::new(package, &held), Classes::new(&held), Unfinished::new(package, &held));
-        Self { package, configs, held, aso, classes, unfinished, previous }
+        let world = Self { package, configs, held, aso, classes, unfinished, previous, pasts: HashMap::new() };
+        let past = previous.filter(|previous| !previous.held.objects.is_empty());
+        Self { pasts: past.map(|previous| pasts::pair(previous, &world)).unwrap_or_default(), ..world }
     }
 
-    /// What `object` was in the previous revision. Of several copies, that is the one whose path is most alike.
+    /// What the held `object` was in the previous revision.
     pub fn before(&self, object: &Object<'_>) -> Option<&'w Object<'w>> {
-        let previous = self.previous?;
-        let copies = previous.held.copies(object.key());
-        let is_alone = copies.len() == 1 && self.held.copies(object.key()).len() == 1;
-        let is_whole = self.unfinished.is_whole(object);
-        let alike = copies.iter().rev().filter(|old| is_alone || previous.unfinished.is_whole(old) == is_whole);
-        let old = *alike.max_by_key(|old| shared_path(old, object))?;
-        // A copy that is new beside an unchanged one, such as another environment's, has no past.
-        let has_closer_heir =
-            self.held.copies(object.key()).iter().any(|other| shared_path(old, other) > shared_path(old, object));
-        (!has_closer_heir).then_some(old)
+        self.pasts.get(&pasts::address(object)).copied()
     }
 
     pub fn wire_specs(&self) -> impl Iterator<Item = &'w wire::Spec> + use<'w> {
@@ -105,6 +107,15 @@ impl<'w> World<'w> {
         self.wire_specs().filter(|spec| spec.cluster_selector.matches(&cluster.object.item.header)).collect()
     }
 
+    /// The `iam` configs that select the cluster `object`.
+    pub fn iam_specs_of(&self, object: &Object<'_>) -> impl Iterator<Item = &'w iam::Spec> {
+        self.configs
+            .iam
+            .iter()
+            .map(|config| &config.spec)
+            .filter(|spec| spec.cluster_selector.matches(&object.item.header))
+    }
+
     pub fn namespace_of(&self, cluster: &Cluster<'_>) -> Option<String> {
         let configured = self.wire_specs_of(cluster).into_iter().find_map(|spec| spec.control_plane_namespace.clone());
         configured.or_else(|| cluster.control_plane_namespace().ok()).map(|namespace| namespace.to_string())
@@ -114,17 +125,11 @@ impl<'w> World<'w> {
     pub fn has_api_server(&self, cluster: &Cluster<'_>) -> bool {
         let workloads = self.wire_specs_of(cluster).into_iter().flat_map(|spec| &spec.workloads);
         let renamed = workloads.filter(|workload| workload.role == Role::Kms).map(|workload| &*workload.name);
-        let is_alone = self.package.of_kind(HOSTED_CLUSTER).nth(1).is_none();
+        let is_alone = self.held.clusters().take(100).all(|other| other.key().name == cluster.key().name);
         let namespaces: Vec<_> = self.namespace_of(cluster).into_iter().chain(is_alone.then(String::new)).collect();
         let is_present = |name| {
             namespaces.iter().any(|namespace| self.package.all(&Kind::DEPLOYMENT.key(namespace, name)).next().is_some())
         };
         renamed.chain([Role::Kms.component().deployment]).any(is_present)
     }
-}
-
-/// How many of their last path segments two objects' files share.
-fn shared_path(a: &Object<'_>, b: &Object<'_>) -> usize {
-    let (a, b) = (a.item.file().unwrap_or_default(), b.item.file().unwrap_or_default());
-    a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
 }

@@ -56,10 +56,7 @@ impl<T: Spec> Config<'_, T> {
         if object.key().is(Kind::CONFIG_MAP) {
             return object.at("data").get(path).finding(rule, message);
         }
-        let field = path.split('.').fold(object.at("spec"), |field, step| {
-            step.parse().ok().and_then(|index| field.items().nth(index)).unwrap_or_else(|| field.get(step))
-        });
-        field.finding(rule, message)
+        path.split('.').fold(object.at("spec"), |field, step| field.step(step)).finding(rule, message)
     }
 
     /// A setting that is optional until something needs it. `remedy` says what it is and where to find it.

@@ -6,11 +6,12 @@ use super::Context;
 use super::rules::BY_HAND;
 use super::spec::OnDelete;
 use crate::azure::aso::{self, AssignmentSpec, CredentialSpec, Exports, IdentitySpec, OperatorSpec, Reference};
-use crate::azure::{group_scope, roles};
+use crate::azure::key_vault::vault_name_fault;
+use crate::azure::{ResourceId, group_scope, roles};
 use crate::cluster::components::{AUDIENCE, Scope};
-use crate::cluster::rules::AZURE_NAME;
+use crate::cluster::rules::{AZURE_NAME, INVALID_FIELD};
 use crate::cluster::{Component, Role};
-use crate::krm::{Generated, Kind, Report, SYNC_WAVE};
+use crate::krm::{Generated, Kind, Parsed, Report, SYNC_WAVE};
 
 /// The name of the identity's object, and of the ConfigMap that it exports.
 pub(super) fn object_name(cx: &Context<'_>, component: &Component, report: &mut Report) -> String {
@@ -84,6 +85,9 @@ fn scopes(cx: &Context<'_>, component: &Component, report: &mut Report) -> Vec<S
     if !runs && component.role == Role::ImageRegistry {
         return Vec::new();
     }
+    if component.role == Role::Kms {
+        check_vault_name(cx, report);
+    }
     let mut scopes = Vec::new();
     for &scope in component.azure.scopes {
         match scope {
@@ -98,7 +102,8 @@ fn scopes(cx: &Context<'_>, component: &Component, report: &mut Report) -> Vec<S
                 "dnsZoneResourceGroup",
                 "name the resource group of the cluster's DNS zone",
             ))),
-            Scope::Vnet => warn_of_other_subscription(cx, report),
+            Scope::Vnet => warn_of_other_subscription(cx, "vnetID", cluster.vnet(), report),
+            Scope::SecurityGroup => warn_of_other_subscription(cx, "securityGroupID", cluster.security_group(), report),
             _ => {}
         }
         scopes.extend(report.need(cluster.scope_id(scope, spec.outer_groups())));
@@ -121,12 +126,24 @@ fn is_granted_by_hand(cx: &Context<'_>, component: &Component, report: &mut Repo
     true
 }
 
-fn warn_of_other_subscription(cx: &Context<'_>, report: &mut Report) {
-    if let (Ok(own), Ok(vnet)) = (cx.cluster.subscription(), cx.cluster.vnet())
-        && !own.eq_ignore_ascii_case(&vnet.subscription)
+fn warn_of_other_subscription(cx: &Context<'_>, key: &'static str, id: Parsed<ResourceId>, report: &mut Report) {
+    if let (Ok(own), Ok(id)) = (cx.cluster.subscription(), id)
+        && !own.eq_ignore_ascii_case(&id.subscription)
     {
-        let message = "the VNet is in another subscription, and like HyperShift's CLI `iam` grants on its resource group's name in the \
+        let message = "this is in another subscription, and like HyperShift's CLI `iam` grants on its resource group's name in the \
             cluster's own; grant the same roles on the real group";
-        report.add(cx.cluster.azure.get("vnetID").finding(&BY_HAND, message));
+        report.add(cx.cluster.azure.get(key).finding(&BY_HAND, message));
+    }
+}
+
+fn check_vault_name(cx: &Context<'_>, report: &mut Report) {
+    let field = cx.cluster.spec.at("secretEncryption.kms.azure.activeKey.keyVaultName");
+    if let Some(fault) = field.known().and_then(vault_name_fault) {
+        report.add(
+            field.finding(
+                &INVALID_FIELD,
+                format!("a vault's name {fault}, so Azure would refuse the grant; correct it"),
+            ),
+        );
     }
 }

@@ -22,6 +22,8 @@ pub(super) enum Delivery {
 pub(super) struct Access {
     pub component: &'static Component,
     pub credential: Credential,
+    /// The component has no identity in this cluster.
+    pub goes_without: bool,
     pub delivery: Delivery,
     /// Picks this mode's variables from a row of the component table.
     pub variables: fn(&Env) -> Variables,
@@ -73,7 +75,7 @@ impl Access {
             ),
         };
         let variables = if goes_without { |_: &Env| &[][..] } else { variables };
-        Self { component, credential, delivery, variables, layout, login, capz_type }
+        Self { component, credential, goes_without, delivery, variables, layout, login, capz_type }
     }
 
     /// Whether the component's own Deployment gains anything.

@@ -3,18 +3,20 @@
 //! A key is in use if the cluster names it, or if an encryption config or a sidecar that is about to be replaced or
 //! pruned serves it. Each such key must be in the new config, or in `kms.retiredKeys`.
 
+use std::collections::BTreeSet;
+
 use super::Spec;
 use super::context::Context;
-use super::kms::{CONFIG_FLAG, Keys, SLOTS};
+use super::kms::{CONFIG_DIR, CONFIG_FLAG, Keys, SLOTS};
 use super::rules::ENCRYPTION;
 use super::spec::RetiredKey;
 use crate::azure::key_vault::KmsKey;
-use crate::cluster::encryption::{self, Provider};
+use crate::cluster::encryption::{self, KEY, Provider};
 use crate::cluster::rules::STRANDED_KEY;
-use crate::cluster::{Kms, read_key};
+use crate::cluster::{HOSTED_CLUSTER, Kms, default_namespace, read_key};
 use crate::functions::config::{Config, rules::INVALID};
 use crate::krm::format::Word;
-use crate::krm::{Field, Item, Kind, Object, Package, Report, Severity, placeholder, pod, secret};
+use crate::krm::{Field, Item, ItemId, Kind, Package, Report, Severity, placeholder, pod, secret};
 
 impl RetiredKey {
     fn key(&self) -> Option<KmsKey> {
@@ -61,21 +63,30 @@ pub(super) struct Guard {
     has_seen_config: bool,
 }
 
+/// The Secrets of this name that a pod of the cluster may mean.
+fn secrets_named(cx: &Context<'_>, name: &str) -> Vec<ItemId> {
+    let namespaces = [&*cx.namespace].into_iter().chain(cx.is_alone.then_some(""));
+    namespaces.flat_map(|namespace| cx.package.all(&Kind::SECRET.key(namespace, name))).collect()
+}
+
 impl Guard {
-    /// Judges the cluster's keys and the config in the input. `keys` is `None` when no config is to be generated.
+    /// Judges the cluster's keys and the configs in the input. `keys` is `None` when no config is to be generated.
     pub fn new(cx: &mut Context<'_>, earlier: &Package<'_>, keys: Option<(&Keys, &Kms<'_>)>) -> Self {
-        let key = Kind::SECRET.key(&cx.namespace, encryption::SECRET);
-        let in_input = cx.report.need(cx.package.find(&key)).map(|id| cx.package.item(id));
-        let at_stake = in_input.filter(|item| keys.is_some() || item.is_generated_by(&cx.owner)).map(Item::open);
-        let before = at_stake.as_ref().map(|secret| cx.report.need(encryption::providers(secret)));
-        let last_written = || encryption::providers(&earlier.item(earlier.all(&key).next()?).open()).ok();
-        let known = before.clone().or_else(last_written);
+        let (package, key) = (cx.package, Kind::SECRET.key(&cx.namespace, encryption::SECRET));
+        let is_ours = |item: &Item<'_>| is_config(item) && item.is_generated_by(&cx.owner);
+        let mut at_stake: BTreeSet<_> =
+            package.owned_by(&cx.owner).into_iter().filter(|&id| is_ours(package.item(id))).collect();
+        at_stake.extend(secrets_named(cx, encryption::SECRET).into_iter().filter(|_| keys.is_some()));
+        let secrets: Vec<_> = at_stake.into_iter().map(|id| package.item(id).open()).collect();
+        let before: Vec<_> = secrets.iter().map(|secret| cx.report.need(encryption::providers(secret, KEY))).collect();
+        let last_written = earlier.all(&key).filter_map(|id| encryption::providers(&earlier.item(id).open(), KEY).ok());
+        let known: Vec<_> = before.iter().cloned().chain(last_written).collect();
         // Data that one version of the KMS API wrote cannot be read through the other.
         let api_version = known.iter().flatten().find(|it| it.kind == "kms").map_or("v2", |it| &it.api_version);
         let providers = keys.map(|(keys, _)| keys.providers(api_version)).unwrap_or_default();
-        let guard = Self { providers, has_seen_config: known.is_some() };
-        if let Some((secret, before)) = at_stake.as_ref().zip(before) {
-            report_lost(secret, &before, &guard.providers, &[cx.spec()], cx.report);
+        let guard = Self { providers, has_seen_config: !known.is_empty() };
+        for (secret, before) in secrets.iter().zip(&before) {
+            report_lost(&secret::field(secret, KEY), before, &guard.providers, &[cx.spec()], cx.report);
         }
         if let Some((keys, kms)) = keys {
             guard.check_cluster(cx, keys, kms);
@@ -115,8 +126,7 @@ impl Guard {
 
     /// Judges the sidecars of a pod that is about to be wired, or to lose its wiring.
     pub fn check_pod(&self, cx: &mut Context<'_>, spec: &Field<'_>) {
-        let sidecars: Vec<_> = encryption::sidecars(spec).collect();
-        for sidecar in &sidecars {
+        for sidecar in encryption::sidecars(spec) {
             if self.would_strand(cx, &sidecar.key, sidecar.managed_hsm) {
                 let message = stranded(
                     &format!("the key {}, which this sidecar serves", sidecar.key),
@@ -126,13 +136,36 @@ impl Guard {
                 cx.report.add(sidecar.container.finding(&STRANDED_KEY, message));
             }
         }
-        let flag = pod::containers(spec).find_map(|container| pod::flag_value(&container, CONFIG_FLAG));
-        if let Some((flag, _)) = flag.filter(|_| sidecars.is_empty() && !self.has_seen_config) {
-            let message = "kube-apiserver already reads an encryption config that is not in the input, so its keys cannot be checked; \
-                add that Secret to the input";
-            cx.report.add(flag.finding(&ENCRYPTION, message).with_severity(Severity::Warning));
+        for container in pod::containers(spec) {
+            if let Some((flag, path)) = pod::flag_value(&container, CONFIG_FLAG) {
+                self.check_config_in_use(cx, &flag, pod::secret_file(spec, &container, path));
+            }
         }
     }
+
+    /// Judges the config that `flag` names now. `source` is its Secret and key, if it comes from one.
+    fn check_config_in_use(&self, cx: &mut Context<'_>, flag: &Field<'_>, source: Option<(&str, &str)>) {
+        let is_usual = source.is_none_or(|source| source == (encryption::SECRET, KEY))
+            && flag.text().ends_with(&format!("{CONFIG_DIR}/{KEY}"));
+        let others = source.filter(|_| !is_usual).map(|(name, _)| secrets_named(cx, name)).unwrap_or_default();
+        for (&id, (_, key)) in others.iter().zip(source.into_iter().cycle()) {
+            let secret = cx.package.item(id).open();
+            let before = cx.report.need(encryption::providers(&secret, key));
+            report_lost(&secret::field(&secret, key), &before, &self.providers, &[cx.spec()], cx.report);
+        }
+        let unseen =
+            "kube-apiserver already reads an encryption config that is not in the input, so its keys cannot be checked";
+        if is_usual && !self.has_seen_config {
+            cx.report
+                .add(flag.finding(&ENCRYPTION, format!("{unseen}; add that Secret")).with_severity(Severity::Warning));
+        } else if !is_usual && others.is_empty() {
+            cx.report.add(flag.finding(&STRANDED_KEY, format!("{unseen}; add that Secret, or remove this flag")));
+        }
+    }
+}
+
+fn is_config(item: &Item<'_>) -> bool {
+    item.key().is(Kind::SECRET) && item.key().name == encryption::SECRET
 }
 
 /// Whether the last run put a KMS sidecar into `item`.
@@ -147,27 +180,38 @@ pub fn guard_earlier_output(
     earlier: &Package<'_>,
     report: &mut Report,
 ) {
-    let specs: Vec<_> = configs.iter().map(|config| &config.spec).collect();
-    for item in
-        earlier.of_kind(Kind::SECRET).map(|id| earlier.item(id)).filter(|item| item.key().name == encryption::SECRET)
-    {
+    let retiring = configs.iter().map(|config| &config.spec).filter(|spec| !spec.retired_keys().is_empty());
+    let reaches: Vec<_> = retiring.map(|spec| (spec, namespaces_of(package, spec))).collect();
+    for item in earlier.items().filter(|item| is_config(item)) {
+        let is_reached = |namespaces: &Vec<String>| namespaces.contains(&item.key().namespace);
+        let specs: Vec<_> =
+            reaches.iter().filter(|(_, namespaces)| is_reached(namespaces)).map(|(spec, _)| *spec).collect();
         let secret = item.open();
         let successor =
             package.all(item.key()).map(|id| package.item(id)).find(|item| !item.header.local_config).map(Item::open);
-        let before = encryption::providers(&secret);
-        let after = successor.as_ref().and_then(|successor| encryption::providers(successor).ok()).unwrap_or_default();
+        let before = encryption::providers(&secret, KEY);
+        let after =
+            successor.as_ref().and_then(|successor| encryption::providers(successor, KEY).ok()).unwrap_or_default();
         // A config without KMS, before and after, is the user's own business.
         if !before.iter().flatten().chain(&after).any(|provider| provider.kind == "kms") && !item.is_generated() {
             continue;
         }
         let before = report.need(before);
-        report_lost(&secret, &before, &after, &specs, report);
+        report_lost(&secret::field(&secret, KEY), &before, &after, &specs, report);
     }
+}
+
+/// The control-plane namespaces in which the retired keys of `spec` count: they say nothing of another cluster's data.
+fn namespaces_of(package: &Package<'_>, spec: &Spec) -> Vec<String> {
+    let headers = package.of_kind(HOSTED_CLUSTER).map(|id| &package.item(id).header);
+    let selected = headers.filter(|header| spec.cluster_selector.matches(header));
+    let defaults = selected.map(|header| default_namespace(&header.key.namespace, &header.key.name));
+    defaults.chain(spec.control_plane_namespace.as_deref().map(String::from)).collect()
 }
 
 const KEEP: &str = "keep it as `backupKey`, and kube-apiserver in the input";
 
-fn report_lost(secret: &Object<'_>, before: &[Provider], after: &[Provider], specs: &[&Spec], report: &mut Report) {
+fn report_lost(config: &Field<'_>, before: &[Provider], after: &[Provider], specs: &[&Spec], report: &mut Report) {
     let is_lost = |old: &&Provider| {
         !after.iter().any(|new| new.reads_for(old)) && !is_retired(specs.iter().copied(), &old.kind, &old.name)
     };
@@ -183,7 +227,7 @@ fn report_lost(secret: &Object<'_>, before: &[Provider], after: &[Provider], spe
         };
         let message =
             stranded(&format!("{what}, which this Secret has"), remedy, &format!("{{provider: {entry:.60}}}"));
-        report.add(secret::field(secret, encryption::KEY).finding(&STRANDED_KEY, message));
+        report.add(config.finding(&STRANDED_KEY, message));
     }
 }
 

@@ -18,7 +18,7 @@ use crate::krm::secret::SecretData;
 use crate::krm::{Field, Generated, Kind, NEVER_PRUNE, Severity};
 
 pub const CONFIG_FLAG: &str = "--encryption-provider-config";
-const CONFIG_DIR: &str = "/etc/kubernetes/secret-encryption";
+pub const CONFIG_DIR: &str = "/etc/kubernetes/secret-encryption";
 const SOCKET_VOLUME: &str = "kms-socket";
 const SOCKET_DIR: &str = "/opt";
 const LOGIN_VOLUME: &str = "azure-kms-credentials";
@@ -58,6 +58,7 @@ pub(super) struct Keys {
 impl Keys {
     /// `None` once the problems are on record.
     pub fn choose(cx: &mut Context<'_>, kms: &Kms<'_>) -> Option<Self> {
+        kms.report_shapeless_status(cx.report);
         let mut read =
             |field: Field<'_>| if field.exists() { read_key(&field, cx.report).map(Some) } else { Some(None) };
         let (backup, before, target) = (read(kms.backup()), read(kms.status_active()), read(kms.status_target()));

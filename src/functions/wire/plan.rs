@@ -5,11 +5,11 @@ use super::context::Context;
 use super::guard::Guard;
 use super::kms::{self, Keys};
 use super::locate::{Locator, Placement};
-use super::rules::ENCRYPTION;
+use super::rules::{ABSENT, ENCRYPTION};
 use super::{objects, pods};
 use crate::cluster::{COMPONENTS, Role};
 use crate::krm::pod::PodAdditions;
-use crate::krm::{Generated, Kind, Package};
+use crate::krm::{Generated, Kind, Package, Severity};
 
 /// One component's part of the plan.
 pub(super) struct Part<'s> {
@@ -44,11 +44,17 @@ impl<'s> Plan<'s> {
             {
                 let access = Access::of(cx, component);
                 let mut placements = locator.placements(cx, component);
+                if access.goes_without {
+                    warn_of_unserved(cx, &placements);
+                }
                 placements.retain(|it| {
                     access.changes_pod(cx)
                         || it.workload.is_some_and(|it| it.container.as_deref() != Some(component.container))
                 });
                 parts.push(Part { objects: objects::generate(cx, &access), access, placements });
+            } else if cx.spec().workloads.iter().any(|workload| workload.role == component.role) {
+                let placements = locator.placements(cx, component);
+                warn_of_unserved(cx, &placements);
             }
         }
         let (Some(kms), Some(part)) = (kms?, parts.iter_mut().find(|part| part.role() == Role::Kms)) else {
@@ -96,5 +102,17 @@ impl<'s> Plan<'s> {
             reads.extend(kms.objects.iter().filter(|object| object.key.name == kms.access.component.class));
         }
         (additions, reads)
+    }
+}
+
+fn warn_of_unserved(cx: &mut Context<'_>, placements: &[Placement<'_>]) {
+    for workload in placements.iter().filter(|it| it.found.is_some()).filter_map(|it| it.workload) {
+        let message = format!(
+            "{} does not use the role {}, so `{}` gets no identity; choose another role, or switch that one on",
+            cx.cluster.key(),
+            workload.role.component().key,
+            workload.name
+        );
+        cx.report.add(cx.config.finding("workloads", &ABSENT, message).with_severity(Severity::Warning));
     }
 }

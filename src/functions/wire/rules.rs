@@ -8,7 +8,8 @@ pub static ABSENT: Rule = Rule {
     severity: Severity::Info,
     summary: "Deployments that would be wired are not in the input.",
     help: "That is normal where HyperShift's operator runs them. `absentWorkloads: Fail` makes it an error, and `Patch` \
-        emits partial Deployments. It is a warning for one that `workloads` names.",
+        emits partial Deployments. It is a warning for one that `workloads` names, also when the cluster does not \
+        use its role.",
     example: None,
 };
 

@@ -49,6 +49,19 @@ pub fn flag_value<'t>(container: &Field<'t>, flag: &str) -> Option<(Field<'t>, &
     Some((word, value.unwrap_or_default()))
 }
 
+/// The Secret and the key that `container` finds as the file `path`.
+pub fn secret_file<'t>(spec: &Field<'t>, container: &Field<'t>, path: &'t str) -> Option<(&'t str, &'t str)> {
+    let file_in = |mount: &Field<'t>| match path.strip_prefix(mount.get("mountPath").text().trim_end_matches('/'))? {
+        "" => mount.get("subPath").as_str(),
+        rest => rest.strip_prefix('/'),
+    };
+    let mounts = container.get("volumeMounts").items().filter_map(|mount| Some((file_in(&mount)?, mount)));
+    let (file, mount) = mounts.max_by_key(|(_, mount)| mount.get("mountPath").text().len())?;
+    let secret = named(&spec.get("volumes"), mount.get("name").text())?.get("secret");
+    let renamed = secret.get("items").items().find(|item| item.get("path").text() == file);
+    Some((secret.get("secretName").as_str()?, renamed.map_or(file, |item| item.get("key").text())))
+}
+
 /// Whether this is a partial Deployment. Its mark alone does not tell, since a patch carries the mark into the
 /// whole Deployment; but a partial lists the main container first, and has no image for it.
 pub fn is_partial(object: &Object<'_>) -> bool {

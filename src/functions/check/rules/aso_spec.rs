@@ -49,7 +49,23 @@ fn check(_: &World<'_>, object: &Object<'_>, report: &mut Report) {
         };
         report.add(field.finding(&RULE, message));
     }
-    if spec.at("owner.name").exists() && spec.at("owner.armId").exists() {
-        report.add(spec.at("owner.armId").finding(&RULE, "an owner has a `name` or an `armId`, not both; remove one"));
+    let has = |path| spec.at(path).exists();
+    let (by_name, by_id, role) = (has("owner.name"), has("owner.armId"), spec.get("roleDefinitionReference"));
+    let lacks_kind = object.key().is(aso::ASSIGNMENT) && by_name && !by_id && !has("owner.kind");
+    let is_long = |audience: Field<'_>| audience.text().chars().count() > 600;
+    let faults = [
+        (by_name && by_id, "owner.armId", "an owner has a `name` or an `armId`, not both; remove one"),
+        (has("owner") && !by_name && !by_id, "owner.armId", "no owner is named; give its `name` or its `armId`"),
+        (lacks_kind, "owner.kind", "a scope that is given by name needs its `group` and `kind`; add them"),
+        (role.exists() && role.entries().next().is_none(), "roleDefinitionReference.armId", "no role is named; add it"),
+        (
+            spec.get("issuer").text().contains('*'),
+            "issuer",
+            "Azure knows no wildcards in an issuer; give the exact URL",
+        ),
+        (spec.get("audiences").items().any(is_long), "audiences", "Azure allows 600 characters; shorten it"),
+    ];
+    for (_, path, message) in faults.into_iter().filter(|(is_broken, ..)| *is_broken) {
+        report.add(spec.at(path).finding(&RULE, message));
     }
 }

@@ -1,5 +1,7 @@
 use super::prelude::*;
 use crate::azure::capz::IdentityType;
+use crate::azure::is_guid;
+use crate::krm::secret;
 
 static RULE: Rule = Rule {
     id: "capz/identity-fields",
@@ -24,7 +26,7 @@ static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Objects(&[capz::IDENTITY], check) }];
 
-fn check(_: &World<'_>, identity: &Object<'_>, report: &mut Report) {
+fn check(world: &World<'_>, identity: &Object<'_>, report: &mut Report) {
     let spec = identity.at("spec");
     let Some(kind) = IdentityType::named(spec.get("type").text()) else {
         let message = "CAPZ knows no such type; use WorkloadIdentity, UserAssignedMSI, UserAssignedIdentityCredential, ServicePrincipal or ServicePrincipalCertificate";
@@ -32,5 +34,45 @@ fn check(_: &World<'_>, identity: &Object<'_>, report: &mut Report) {
     };
     for (path, message) in kind.faults(|path| spec.at(path).text()) {
         report.add(spec.at(path).finding(&RULE, message));
+    }
+    let is_reported = |field: &Field<'_>| report.findings.iter().any(|it| it.field == Some(field.path()));
+    let open: Vec<_> =
+        ["clientID", "tenantID"].map(|key| spec.get(key)).into_iter().filter(|it| !is_reported(it)).collect();
+    for field in open {
+        if !field.exists() {
+            report.add(field.finding(&RULE, "the CRD requires this key even where CAPZ does not read it; add it"));
+        } else if field.name() == "clientID" && field.known().is_some_and(|id| !is_guid(id)) {
+            report.add(
+                field
+                    .finding(&RULE, "this is no GUID, so sign-in fails; give the client ID")
+                    .with_severity(Severity::Warning),
+            );
+        }
+    }
+    if matches!(kind, IdentityType::ServicePrincipal | IdentityType::ManualServicePrincipal) {
+        check_secret(world, &spec.get("clientSecret"), report);
+    }
+}
+
+fn check_secret(world: &World<'_>, reference: &Field<'_>, report: &mut Report) {
+    let Some((name, namespace)) = reference.get("name").known().zip(reference.get("namespace").known()) else { return };
+    let copies = |namespace| {
+        world.package.all(&Kind::SECRET.key(namespace, name)).take(100).map(|id| world.package.item(id).open())
+    };
+    let may_have_key = |secret: Object<'_>| {
+        secret::field(&secret, "clientSecret").exists()
+            || !(secret.at("data").exists() || secret.at("stringData").exists())
+    };
+    let own_namespace = &reference.object.key().namespace;
+    match copies(namespace).map(may_have_key).max() {
+        Some(false) => report.add(
+            reference.get("name").finding(&RULE, "this Secret has no key `clientSecret`, which CAPZ reads; add it"),
+        ),
+        None if !own_namespace.is_empty() && copies(own_namespace).next().is_some() => {
+            let message =
+                format!("the input has this Secret in `{own_namespace}`, and not here; correct the namespace");
+            report.add(reference.get("namespace").finding(&RULE, message).with_severity(Severity::Warning));
+        }
+        _ => {}
     }
 }

@@ -33,14 +33,15 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check
 
 /// Whether `selector` matches `labels`. One that is empty or invalid matches nothing.
 fn selects(selector: &Field<'_>, label: impl Fn(&str) -> Option<String>) -> bool {
-    let by_label = selector
-        .get("matchLabels")
-        .entries()
-        .map(|(name, value)| value.is_placeholder() || label(name).as_deref() == Some(value.text()));
+    let by_label = selector.get("matchLabels").entries().map(|(name, value)| {
+        value.is_placeholder() || label(name).is_some_and(|own| is_unfinished(&own) || own == value.text())
+    });
     let by_expression = selector.get("matchExpressions").items().map(|expression| {
         let (value, values) = (label(expression.get("key").text()), expression.get("values"));
         let is_among = values.items().any(|it| value.as_deref() == Some(it.text()));
+        let is_open = value.as_deref().is_some_and(is_unfinished) || values.items().any(|it| it.is_placeholder());
         match (expression.get("operator").text(), values.items().next().is_some()) {
+            ("In" | "NotIn", true) if is_open => true,
             ("In", true) => is_among,
             ("NotIn", true) => !is_among,
             ("Exists", false) => value.is_some(),
@@ -92,7 +93,10 @@ fn check(world: &World<'_>, report: &mut Report) {
             let message = format!(
                 "{key} does not allow the namespace `{namespace}`, so CAPZ cannot reconcile this cluster; add it to `allowedNamespaces`"
             );
-            report.add(reference.finding(&RULE, message));
+            let has_selector = copies.iter().any(|identity| identity.at("spec.allowedNamespaces.selector").exists());
+            let may_be_patched = world.unfinished.may_be_patched(capz::IDENTITY)
+                || has_selector && world.unfinished.may_be_patched(Kind::NAMESPACE);
+            report.add(reference.finding(&RULE, message).mild_if(may_be_patched));
         }
     }
 }

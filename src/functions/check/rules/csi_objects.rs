@@ -37,7 +37,7 @@ fn faults(object: &VaultObject) -> impl Iterator<Item = String> {
     let is_no_secret = known("objectType").is_some_and(|kind| kind != "secret");
     let file = object.file();
     let faults = [
-        (file.is_empty(), "has no `objectName`; add it"),
+        (object.get("objectName").is_empty(), "has no `objectName`; add it"),
         (
             file.starts_with('/') || file.split('/').any(|part| part == ".."),
             "would be written outside the volume; use a relative name without `..`",
@@ -87,7 +87,7 @@ fn check(_: &World<'_>, class: &Object<'_>, report: &mut Report) {
             };
             report.findings.extend(objects.iter().flat_map(findings).take(20));
         }
-        Err(_) if field.text().contains("{{") => {}
+        Err(_) if is_unfinished(field.text()) => {}
         Err(problem) => report.add(field.finding(&RULE, format!("`objects` {problem}"))),
     }
 }

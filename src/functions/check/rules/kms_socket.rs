@@ -55,7 +55,7 @@ fn check(world: &World<'_>, spec: &Field<'_>, report: &mut Report) {
     let Some(volume) = spec.get("volumes").items().find(names_config) else { return };
     let copies = world.package.all(&Kind::SECRET.key(&spec.object.key().namespace, encryption::SECRET)).take(100);
     let unserved = |id| {
-        let providers = encryption::providers(&world.package.item(id).open()).unwrap_or_default();
+        let providers = encryption::providers(&world.package.item(id).open(), encryption::KEY).unwrap_or_default();
         providers.into_iter().find(|provider| provider.kind == "kms" && !taken.contains(provider.endpoint.as_str()))
     };
     // With several copies of the Secret, one that fits is enough.

@@ -1,6 +1,7 @@
 use super::prelude::*;
+use crate::azure::key_vault::KmsKey;
+use crate::cluster::Kms;
 use crate::cluster::rules::STRANDED_KEY;
-use crate::cluster::{Kms, read_key};
 use crate::functions::wire;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -23,22 +24,17 @@ fn check(world: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
         }
         return;
     };
-    let read = |field: &Field<'_>| read_key(field, &mut Report::default());
-    // A key that is not fully known now could be any of the old ones.
-    let Some(kept) = now.iter().flat_map(Kms::keys).map(|field| read(&field)).collect::<Option<Vec<_>>>() else {
-        return;
-    };
     if now.as_ref().is_some_and(|kms| !kms.active().exists())
         || !encryption.exists() && !world.unfinished.is_whole(cluster.object) && !world.has_api_server(cluster)
     {
         return;
     }
-    let mut seen = kept;
+    let mut seen: Vec<_> = now.iter().flat_map(Kms::keys).map(|field| as_written(&field)).collect();
     for field in before.keys() {
-        let Some(key) = read(&field).filter(|key| !seen.contains(key) && !is_retired("kms", &key.provider_name(false)))
-        else {
+        let key = as_written(&field);
+        if seen.iter().any(|kept| may_be_one(kept, &key)) || is_retired("kms", &key.provider_name(false)) {
             continue;
-        };
+        }
         let was_active = field.path() == before.active().path();
         let Some((severity, why)) = judge(world, cluster, &old, now.is_some(), was_active) else { continue };
         let at = now.as_ref().map_or(encryption.clone(), |kms| if was_active { kms.active() } else { kms.backup() });
@@ -46,6 +42,18 @@ fn check(world: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
         report.add(Finding { subject: Subject::Value, ..at.finding(&STRANDED_KEY, message).with_severity(severity) });
         seen.push(key);
     }
+}
+
+fn as_written(key: &Field<'_>) -> KmsKey {
+    let [key_vault_name, key_name, key_version] =
+        ["keyVaultName", "keyName", "keyVersion"].map(|part| key.get(part).text().into());
+    KmsKey { key_vault_name, key_name, key_version }
+}
+
+/// A part that is absent or a placeholder could be anything.
+fn may_be_one(a: &KmsKey, b: &KmsKey) -> bool {
+    let parts = [(&a.key_vault_name, &b.key_vault_name), (&a.key_name, &b.key_name), (&a.key_version, &b.key_version)];
+    parts.into_iter().all(|(a, b)| a == b || [a, b].iter().any(|part| part.is_empty() || is_unfinished(part)))
 }
 
 fn judge(

@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::functions::check::aso::{azure_name, guid_of};
+use crate::functions::check::class::is_open;
 
 static RULE: Rule = Rule {
     id: "roles/assignment-name",
@@ -46,7 +47,7 @@ fn check(world: &World<'_>, report: &mut Report) {
         {
             let first_scope = *by_default.entry(key).or_insert(scope.text());
             let is_named_elsewhere = world.held.copies(key).iter().take(100).any(|copy| guid_of(copy).is_some());
-            let collides = !first_scope.eq_ignore_ascii_case(scope.text());
+            let collides = !is_open(&key.namespace) && !first_scope.eq_ignore_ascii_case(scope.text());
             let (severity, when) = if collides {
                 (Severity::Error, "and another copy with a different scope gets the same")
             } else {

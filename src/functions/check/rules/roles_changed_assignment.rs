@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::functions::check::aso::{azure_name, grant, guid_of};
+use crate::functions::check::aso::{azure_name, grant, grant_in, guid_of};
 
 static RULE: Rule = Rule {
     id: "roles/changed-assignment",
@@ -42,7 +42,12 @@ fn check(world: &World<'_>, report: &mut Report) {
     let before: HashSet<_> =
         previous.held.all(aso::ASSIGNMENT).filter_map(|old| Some((name_of(old), grant(old)?))).collect();
     let (names, grants): (HashSet<_>, HashSet<_>) = before.iter().map(|(name, grant)| (name, grant)).unzip();
-    for assignment in world.held.all(aso::ASSIGNMENT) {
+    // A move to another namespace changes nothing in Azure.
+    let anywhere = |assignment| Some((guid_of(assignment)?, grant_in("", assignment)?));
+    let unchanged: HashSet<_> = previous.held.all(aso::ASSIGNMENT).filter_map(anywhere).collect();
+    for assignment in
+        world.held.all(aso::ASSIGNMENT).filter(|it| anywhere(it).is_none_or(|now| !unchanged.contains(&now)))
+    {
         let Some(now) = grant(assignment).map(|grant| (name_of(assignment), grant)).filter(|now| !before.contains(now))
         else {
             continue;

@@ -1,7 +1,6 @@
 use super::prelude::*;
 use crate::azure::roles::{self, RoleDefinition};
 use crate::cluster::components::Scope;
-use crate::cluster::grants::OuterGroups;
 use crate::functions::check::aso::{group_of, role_of};
 
 static RULE: Rule = Rule {
@@ -10,7 +9,7 @@ static RULE: Rule = Rule {
     summary: "A component's identity lacks its role at one of its scopes.",
     help: "Each component needs its role on the cluster's resource group, and some on those of the VNet and the \
         network security group; KMS needs Key Vault Crypto User on the vault. A custom role is taken on trust, \
-        and the DNS zone's group is not known. It is a warning when the grant may be kept elsewhere.",
+        and the DNS zone's group is known only from an `iam` config. It is a warning when the grant may be kept elsewhere.",
     example: Example::of(
         r#"
  apiVersion: hypershift.openshift.io/v1beta1
@@ -55,13 +54,18 @@ fn may_cover(world: &World<'_>, assignment: &Object<'_>, component: &Component, 
     let is = |role: &RoleDefinition| {
         role_of(assignment).is_some_and(|own| own.eq_ignore_ascii_case(role.id) || own.eq_ignore_ascii_case(role.name))
     };
-    // Contributor has no rights on a vault's keys.
-    let has_rights =
-        is(component.azure.role) || is(&roles::CONTRIBUTOR) && scope != Scope::Vault || !roles::ALL.iter().any(is);
+    // Neither Contributor nor Owner has rights on a vault's keys.
+    let has_rights = is(component.azure.role)
+        || (is(&roles::CONTRIBUTOR) || is(&roles::OWNER)) && scope != Scope::Vault
+        || !roles::ALL.iter().any(is);
+    let id = assignment.at("spec.owner.armId").known().unwrap_or_default().to_lowercase();
     let reaches = match scope {
         Scope::Vault => {
-            let id = assignment.at("spec.owner.armId").known().unwrap_or_default().to_lowercase();
             id.split_once("microsoft.keyvault/vaults/").is_none_or(|(_, rest)| rest.split('/').next() == Some(target))
+        }
+        // The network may lie in another subscription, and be granted resource by resource. The cluster's group may not.
+        Scope::ManagedGroup if id.starts_with("/subscriptions/") => {
+            format!("{target}/").starts_with(&format!("{}/", id.trim_end_matches('/')))
         }
         _ => group_of(&world.held, assignment)
             .is_none_or(|group| group.is_empty() || Some(&*group) == target.rsplit('/').next()),
@@ -79,11 +83,12 @@ fn check(world: &World<'_>, report: &mut Report) {
         let Some(object) = identity.object.filter(|_| cluster.runs(component).is_ok_and(|runs| runs)) else { continue };
         let is_certain = link.is_certain && has_any && (are_all_attributed || !identity.assignments.is_empty());
         let uses_a_vault = cluster.kms().ok().flatten().is_some_and(|kms| kms.is_managed_hsm().is_ok_and(|hsm| !hsm));
+        let outer_groups = world.iam_specs_of(link.cluster).next().map(|spec| spec.outer_groups()).unwrap_or_default();
         let mut seen = HashSet::new();
         for &scope in component.azure.scopes {
             let target = match scope {
                 Scope::Vault => cluster.kms_vault().ok().filter(|_| uses_a_vault).map(|vault| vault.to_string()),
-                _ => cluster.scope_id(scope, OuterGroups::default()).ok().flatten(),
+                _ => cluster.scope_id(scope, outer_groups).ok().flatten(),
             };
             let Some(target) = target.filter(|target| !is_unfinished(target) && seen.insert(target.to_lowercase()))
             else {

@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 
 use super::MACHINE_CONFIG;
 use crate::functions::bootstrap;
-use crate::functions::kubeconfig::{Verdict, judge_users};
+use crate::functions::kubeconfig::{Verdict, judge_users, mentions_admin};
 use crate::krm::secret::{self, from_base64};
 use crate::yaml;
 
@@ -47,7 +47,7 @@ const MAX_UNPACKED_BYTES: u64 = 1 << 20;
 fn check(text: &str, field: &Field<'_>, report: &mut Report) {
     let is_admin =
         |piece: yaml::Piece<'_>| piece.parse().is_ok_and(|tree| judge_users(tree.root()).contains(&Verdict::Admin));
-    if text.contains("users") && yaml::documents(text).any(is_admin) {
+    if text.contains("users") && (mentions_admin(text) || yaml::documents(text).any(is_admin)) {
         let message = "this holds an admin kubeconfig, so whoever reads it owns the cluster; use the node bootstrapper's, and revoke this one";
         report.add(Finding { subject: Subject::Value, ..field.finding(&RULE, message) });
     }
@@ -64,7 +64,12 @@ fn in_secret(world: &World<'_>, object: &Object<'_>, report: &mut Report) {
 }
 
 fn in_config_map(_: &World<'_>, object: &Object<'_>, report: &mut Report) {
-    object.at("data").entries().for_each(|(_, field)| check(field.text(), &field, report));
+    for (_, field) in object.at("data").entries() {
+        check(field.text(), &field, report);
+        // A NodePool takes its MachineConfigs from ConfigMaps.
+        let words = field.text().split(|c: char| c.is_whitespace() || "\"'".contains(c));
+        words.filter_map(decode_data_url).for_each(|file| check(&file, &field, report));
+    }
     for (_, field) in object.at("binaryData").entries() {
         check(from_base64(field.text()).unwrap_or_default().reveal(), &field, report);
     }

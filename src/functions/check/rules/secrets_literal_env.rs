@@ -36,11 +36,16 @@ const NAMES: [&str; 6] = [
 fn check(_: &World<'_>, spec: &Field<'_>, report: &mut Report) {
     for variable in pod::containers(spec).flat_map(|container| container.get("env").items()) {
         let name = variable.node().and_then(|node| node.str_at("name")).unwrap_or_default();
-        if NAMES.contains(&name) && !variable.get("value").is_blank() {
-            report.add(variable.get("value").finding(
-                &RULE,
-                format!("{name} is given in plain text; use `valueFrom.secretKeyRef`, and rotate the secret"),
-            ));
+        if !NAMES.contains(&name) {
+            continue;
+        }
+        let value = variable.get("value");
+        // A password may well hold a `$` or a `<`.
+        let is_open = value.is_placeholder()
+            && (value.text().starts_with(['$', '<']) || value.text().contains('{') || value.text().contains("$("));
+        if !value.is_blank() && !is_open {
+            let message = format!("{name} is given in plain text; use `valueFrom.secretKeyRef`, and rotate the secret");
+            report.add(Finding { subject: Subject::Value, ..value.finding(&RULE, message) });
         }
     }
 }

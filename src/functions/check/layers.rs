@@ -1,0 +1,119 @@
+//! A base and its patches: what they add up to, and which of them wrote a field.
+
+use crate::krm::{Field, Finding, Item, ItemId, Key};
+use crate::yaml::Value;
+
+/// Keeps a chain of operations from nesting values without end.
+const MAX_STEPS: usize = 32;
+
+#[derive(Clone)]
+pub struct Layer<'p> {
+    /// `None` for a patch that is written out in `item`, its kustomization.
+    pub id: Option<ItemId>,
+    pub item: &'p Item<'p>,
+    /// An object, a strategic-merge patch, or the list of a JSON patch.
+    pub data: Value,
+}
+
+fn get<'v>(value: &'v Value, key: &str) -> Option<&'v Value> {
+    value.entries().iter().find(|(own, _)| own == key).map(|(_, value)| value)
+}
+
+fn text<'v>(value: &'v Value, path: &[&str]) -> &'v str {
+    path.iter().try_fold(value, |value, key| get(value, key)).and_then(Value::as_str).unwrap_or_default()
+}
+
+impl Layer<'_> {
+    /// Whether this patch is for the object `key`. A target with a selector or a pattern is not followed.
+    pub fn applies_to(&self, key: &Key, target: &Field<'_>) -> bool {
+        let [kind, name, namespace] = match target.exists() {
+            true => ["kind", "name", "namespace"].map(|key| target.get(key).text()),
+            false => {
+                [&["kind"][..], &["metadata", "name"], &["metadata", "namespace"]].map(|path| text(&self.data, path))
+            }
+        };
+        let fits = |wanted: &str, own: &str| wanted.is_empty() || own.is_empty() || wanted == own;
+        let has_selector = target.entries().any(|(key, _)| key.ends_with("Selector"));
+        kind == key.kind && fits(name, &key.name) && fits(namespace, &key.namespace) && !has_selector
+    }
+
+    fn writes(&self, path: &[&str]) -> bool {
+        let by_operation =
+            self.data.items().iter().any(|it| text(it, &["path"]).split('/').skip(1).zip(path).all(|(a, b)| a == *b));
+        by_operation || path.iter().try_fold(&self.data, |value, key| get(value, key)).is_some()
+    }
+}
+
+pub fn merged(layers: &[Layer<'_>]) -> Value {
+    let mut object = layers[0].data.clone();
+    for Layer { data, .. } in &layers[1..] {
+        for operation in data.items() {
+            operate(&mut object, operation);
+        }
+        // A patch that has a target need not name its object rightly, and never renames it.
+        let annotations = get(data, "metadata").and_then(|metadata| get(metadata, "annotations"));
+        merge_field(&mut object, "spec", get(data, "spec"));
+        merge_field(&mut object, "status", get(data, "status"));
+        merge_field(
+            &mut object,
+            "metadata",
+            annotations.map(|it| Value::Mapping(vec![("annotations".into(), it.clone())])).as_ref(),
+        );
+    }
+    object
+}
+
+/// kustomize has no schema for a HostedCluster, so it merges mappings and replaces lists.
+fn merge_field(parent: &mut Value, key: &str, patch: Option<&Value>) {
+    let (Value::Mapping(fields), Some(patch)) = (parent, patch) else { return };
+    let old = fields.iter().position(|(own, _)| own == key).map(|index| fields.remove(index).1);
+    let directive = text(patch, &["$patch"]);
+    if *patch == Value::null() || directive == "delete" {
+        return;
+    }
+    let Value::Mapping(changes) = patch else { return fields.push((key.into(), patch.clone())) };
+    let mut new =
+        old.filter(|old| directive != "replace" && !old.entries().is_empty()).unwrap_or(Value::Mapping(Vec::new()));
+    changes
+        .iter()
+        .filter(|(key, _)| key != "$patch")
+        .for_each(|(key, change)| merge_field(&mut new, key, Some(change)));
+    fields.push((key.into(), new));
+}
+
+/// Makes one `add`, `replace` or `remove` of a JSON patch, if its path leads anywhere.
+fn operate(object: &mut Value, operation: &Value) -> Option<()> {
+    let verb = Some(text(operation, &["op"])).filter(|verb| ["add", "replace", "remove"].contains(verb))?;
+    let mut steps: Vec<_> =
+        text(operation, &["path"]).split('/').skip(1).map(|it| it.replace("~1", "/").replace("~0", "~")).collect();
+    (steps.len() <= MAX_STEPS).then_some(())?;
+    let (last, value) = (steps.pop()?, get(operation, "value").filter(|_| verb != "remove").cloned());
+    let parent = steps.iter().try_fold(object, |value, step| match value {
+        Value::Mapping(fields) => fields.iter_mut().find(|(key, _)| key == step).map(|(_, value)| value),
+        Value::Sequence(items) => items.get_mut(step.parse::<usize>().ok()?),
+        _ => None,
+    })?;
+    match parent {
+        Value::Mapping(fields) => {
+            fields.retain(|(key, _)| *key != last);
+            fields.extend(value.map(|value| (last, value)));
+        }
+        Value::Sequence(items) => {
+            let start = last.parse().unwrap_or(items.len());
+            let replaced = start..start.checked_add(usize::from(verb != "add")).filter(|&end| end <= items.len())?;
+            items.splice(replaced, value);
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+/// A finding like `finding`, in the last layer that writes its field, or else in the base.
+pub fn place_of(finding: &Finding, layers: &[Layer<'_>]) -> Finding {
+    let path: Vec<_> =
+        finding.field.iter().flat_map(|path| path.split(['.', '[', ']'])).filter(|step| !step.is_empty()).collect();
+    let keys = &path[..path.iter().position(|step| step.parse::<usize>().is_ok()).unwrap_or(path.len())];
+    let object = layers.iter().rfind(|layer| layer.writes(keys)).unwrap_or(&layers[0]).item.open();
+    let field = path.iter().fold(object.root(), |field, step| field.step(step));
+    field.finding(finding.rule, "")
+}
