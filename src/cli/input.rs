@@ -23,8 +23,10 @@ pub struct Input {
 }
 
 pub fn is_manifest(name: &Path) -> bool {
-    name.extension()
-        .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    name.ends_with("Kustomization")
+        || name
+            .extension()
+            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 impl Input {

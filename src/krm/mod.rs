@@ -13,6 +13,7 @@ pub mod names;
 mod ownership;
 mod package;
 pub mod parallel;
+pub mod paths;
 pub mod placeholder;
 pub mod pod;
 mod read;

@@ -232,7 +232,9 @@ impl<'a> Cutter<'a> {
         let after_colon = (skip_trivia(text, name.end()) + 1).min(text.len());
         let first_dash = skip_trivia(text, skip_properties(text, after_colon, list.start()));
         let column = first_dash - line_start(text, first_dash);
-        let below = |entry: &Seen| next_line(text, entry.range.end);
+        // The colon of an explicit key may follow on a line of its own, with no value after it.
+        let colon_after = |end: usize| Some(skip_trivia(text, end)).filter(|&at| starts_with_token(&text[at..], ":"));
+        let below = |entry: &Seen| next_line(text, colon_after(entry.range.end).unwrap_or(entry.range.end));
         let next_token = |entry: &Seen| line_start(text, skip_trivia(text, below(entry))).max(below(entry));
         let mut starts = vec![line_start(text, first_dash)];
         starts.extend(seen.iter().map(|entry| self.entry_start(below(entry), next_token(entry), column)));

@@ -300,3 +300,39 @@ fn namesakes_in_two_resource_groups_are_two_identities() {
     };
     assert_eq!(Objects::parse(&credential("prod")).with(&credential("test")).check().findings(), NONE);
 }
+
+#[test]
+fn paths_are_followed_through_mounts_and_into_cloud_configs() {
+    let output = Objects::control_plane("managed-kms").output();
+    let remounted = (output.clone().set(API_SERVER, "pod.containers.1.volumeMounts.1.mountPath", "/kms")).set(
+        API_SERVER,
+        "pod.containers.1.args.3",
+        "-listen-addr=unix:///kms/azurekmsactive.socket",
+    );
+    assert_eq!(remounted.check().findings(), NONE);
+    let elsewhere = remounted.set(API_SERVER, "pod.containers.1.volumeMounts.1.mountPath", "/other");
+    assert_eq!(elsewhere.check().findings(), ["error kms/socket"]);
+    let config = output.secret("azure-kms-config", "cloud.conf").replace("/mnt/certs/", "/mnt/certs");
+    let slashless = output.set_json("Secret/azure-kms-config", "stringData", serde_json::json!({"cloud.conf": config}));
+    assert_eq!(slashless.check().findings(), ["error csi/credentials-path"]);
+}
+
+#[test]
+fn a_principal_is_followed_into_expressions_and_config_maps() {
+    let assignment = format!(
+        "{{apiVersion: authorization.azure.com/v1api20220401, kind: RoleAssignment, metadata: {{name: {}}}, spec: {{owner: {{armId: /x}},
+        roleDefinitionReference: {{wellKnownName: Reader}}, principalIdFromConfig: {{name: ids, key: id}}}}}}",
+        client_id(50)
+    );
+    let exporting = |which: &str| {
+        format!(
+            "{{apiVersion: managedidentity.azure.com/v1api20230131, kind: UserAssignedIdentity, metadata: {{name: app}}, spec: {{location: a,
+            owner: {{name: a}}, operatorSpec: {{configMapExpressions: [{{name: ids, key: id, value: self.status.{which}}}]}}}}}}"
+        )
+    };
+    let with = |other: &str| cluster("managed").with(&assignment).with(other).check().findings();
+    assert_eq!(with(&exporting("principalId")), NONE);
+    assert_eq!(with(&exporting("clientId")), ["error roles/principal"]);
+    let copy = format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: ids}}, data: {{id: {}}}}}", client_id(1));
+    assert_eq!(with(&copy), ["error roles/principal"]);
+}

@@ -7,6 +7,9 @@ const HEAD: &str =
     "apiVersion: hypershift.openshift.io/v1beta1\nkind: HostedCluster\nmetadata: {name: demo, namespace: clusters}\n";
 const PATCHED: &str = "resources: [../base]\npatches: [{path: patch.yaml}]\n";
 const UNPATCHED: &str = "resources: [../base]\n";
+const STRANDED_IN_PROD: [&str; 1] = ["error kms/stranded-key prod/patch.yaml"];
+const RETIRING_V1: &str = "{apiVersion: hcp-identity.io/v1, kind: AzureIdentityConfig, metadata: {name: a},
+    spec: {kms: {retiredKeys: [{keyVaultName: demo-etcd, keyName: etcd, keyVersion: v1}]}}}";
 
 type Files = Vec<(String, String)>;
 
@@ -132,4 +135,80 @@ fn a_namespace_that_an_overlay_may_allow_is_only_a_warning() {
         let files = vec![("a.yaml".into(), objects.to_documents()), ("kustomization.yaml".into(), overlay.into())];
         assert_eq!(judged(&Vec::new(), &files), [format!("{severity} capz/identity-ref a.yaml")]);
     }
+}
+
+/// `files` with more of them, or with other text in some.
+fn and(files: &Files, more: &[(&str, &str)]) -> Files {
+    let kept = files.iter().filter(|(name, _)| more.iter().all(|(other, _)| name != other)).cloned();
+    kept.chain(more.iter().map(|(name, text)| (name.to_string(), text.to_string()))).collect()
+}
+
+#[test]
+fn an_environment_keeps_its_past_whatever_happens_around_it() {
+    let test = ("test/kustomization.yaml", UNPATCHED);
+    let (old, new) = (base_with(&[("prod/kustomization.yaml", UNPATCHED)]), prod(&keys("activeKey: {keyVersion: v2}")));
+    assert_eq!(judged(&and(&old, &[test]), &and(&new, &[test])), STRANDED_IN_PROD);
+    let gathered = and(&new, &[test, ("kustomization.yaml", "resources: [prod, test]")]);
+    assert_eq!(judged(&and(&old, &[("kustomization.yaml", "resources: [prod]")]), &gathered), STRANDED_IN_PROD);
+}
+
+#[test]
+fn a_namespace_makes_another_cluster() {
+    let old = prod("{}");
+    let own_key = format!("{HEAD}spec: {}", keys("activeKey: {keyVersion: v9}"));
+    let overlay = "resources: [../prod]\nnamespace: test\npatches: [{path: patch.yaml}]";
+    let test = [("test/kustomization.yaml", overlay), ("test/patch.yaml", &own_key)];
+    let errors = |old, new| judged(old, new).into_iter().filter(|it| it.starts_with("error")).collect::<Vec<_>>();
+    let (both, swapped) = (and(&old, &test), and(&prod(&keys("activeKey: {keyVersion: v2}")), &test));
+    assert_eq!(errors(&old, &both), NONE);
+    assert_eq!(errors(&both, &swapped), STRANDED_IN_PROD);
+}
+
+#[test]
+fn a_key_is_retired_for_one_environment() {
+    let test = ("test/kustomization.yaml", UNPATCHED);
+    let (old, new) = (and(&prod("{}"), &[test]), and(&prod(&keys("activeKey: {keyVersion: v2}")), &[test]));
+    assert_eq!(judged(&old, &and(&new, &[("test/wire.yaml", RETIRING_V1)])), STRANDED_IN_PROD);
+    assert_eq!(judged(&old, &and(&new, &[("prod/wire.yaml", RETIRING_V1)])), NONE);
+}
+
+#[test]
+fn a_json_patch_is_followed_with_its_base_and_reported_without() {
+    const AZURE: &str = "/spec/secretEncryption/kms/azure";
+    let swap = format!("- {{op: replace, path: {AZURE}/activeKey/keyVersion, value: v2}}\n");
+    let keep = format!("- {{op: copy, from: {AZURE}/activeKey, path: {AZURE}/backupKey}}\n");
+    let overlay = ("prod/Kustomization", "resources: [../base]\npatches: [{path: patch.yaml, target: {name: demo}}]");
+    let with = |operations: &str| base_with(&[overlay, ("prod/patch.yaml", operations)]);
+    assert_eq!(judged(&with("[]"), &with(&swap)), STRANDED_IN_PROD);
+    assert_eq!(judged(&with("[]"), &with(&(keep + &swap))), NONE);
+    assert_eq!(
+        judged(&with("[]")[2..].to_vec(), &with(&swap)[2..].to_vec()),
+        ["warning kms/stranded-key prod/patch.yaml"]
+    );
+}
+
+#[test]
+fn rendered_environments_are_each_compared_with_their_own_past() {
+    let rendered = |version: &str| {
+        let input = Objects::control_plane("workload-kms").set(
+            CLUSTER,
+            "spec.secretEncryption.kms.azure.activeKey.keyVersion",
+            version,
+        );
+        input.output().without(CLUSTER).without(CONFIG).to_documents()
+    };
+    let old = and(&Vec::new(), &[("prod/all.yaml", &rendered("v1")), ("test/all.yaml", &rendered("v2"))]);
+    assert_eq!(judged(&old, &old), NONE);
+    let swapped = and(&old, &[("prod/all.yaml", &rendered("v2"))]);
+    assert!(matches!(&judged(&old, &swapped)[..], [only] if only.starts_with("error kms/stranded-key")));
+    assert_eq!(judged(&old, &and(&swapped, &[("wire.yaml", RETIRING_V1)])), NONE);
+}
+
+#[test]
+fn a_field_that_a_replacement_fills_in_is_not_judged() {
+    let overlay = "resources: [../base]\nreplacements: [{targets: [{select: {kind: HostedCluster}, fieldPaths: [spec.infraID]}]}]";
+    let base = cluster().set(CLUSTER, "spec.infraID", "REPLACED").to_documents();
+    let files = |overlay| and(&base_with(&[]), &[("base/cluster.yaml", &base), ("prod/kustomization.yaml", overlay)]);
+    assert_eq!(judged(&Vec::new(), &files(overlay)), NONE);
+    assert_eq!(judged(&Vec::new(), &files(UNPATCHED)), ["error api/value base/cluster.yaml"]);
 }

@@ -138,6 +138,12 @@ impl<'w> Aso<'w> {
                     learn(which, copy.at("data").get(key).known());
                 }
             }
+            for export in object.at("spec.operatorSpec.configMapExpressions").items() {
+                let is_named = |which: &&str| export.get("value").text().ends_with(which);
+                let which = ["clientId", "tenantId"].into_iter().find(is_named).unwrap_or("principalId");
+                let keys = aso.exports.entry((namespace, export.get("name").text())).or_default();
+                keys.insert(export.get("key").text(), (id.clone(), which));
+            }
             aso.identities.entry(id).or_default().object = Some(object);
         }
         for credential in held.distinct(CREDENTIAL) {

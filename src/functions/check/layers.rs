@@ -1,10 +1,11 @@
 //! A base and its patches: what they add up to, and which of them wrote a field.
 
 use crate::krm::{Field, Finding, Item, ItemId, Key};
-use crate::yaml::Value;
+use crate::yaml::{self, Value};
 
 /// Keeps a chain of operations from nesting values without end.
 const MAX_STEPS: usize = 32;
+const MAX_COPIED_BYTES: usize = 4096;
 
 #[derive(Clone)]
 pub struct Layer<'p> {
@@ -34,7 +35,10 @@ impl Layer<'_> {
         };
         let fits = |wanted: &str, own: &str| wanted.is_empty() || own.is_empty() || wanted == own;
         let has_selector = target.entries().any(|(key, _)| key.ends_with("Selector"));
-        kind == key.kind && fits(name, &key.name) && fits(namespace, &key.namespace) && !has_selector
+        (kind == key.kind || kind.is_empty() && target.exists())
+            && fits(name, &key.name)
+            && fits(namespace, &key.namespace)
+            && !has_selector
     }
 
     fn writes(&self, path: &[&str]) -> bool {
@@ -44,7 +48,8 @@ impl Layer<'_> {
     }
 }
 
-pub fn merged(layers: &[Layer<'_>]) -> Value {
+/// The object that the layers add up to, named `key`.
+pub fn merged(layers: &[Layer<'_>], key: &Key) -> Value {
     let mut object = layers[0].data.clone();
     for Layer { data, .. } in &layers[1..] {
         for operation in data.items() {
@@ -60,6 +65,12 @@ pub fn merged(layers: &[Layer<'_>]) -> Value {
             annotations.map(|it| Value::Mapping(vec![("annotations".into(), it.clone())])).as_ref(),
         );
     }
+    let names = [("name", &key.name), ("namespace", &key.namespace)].into_iter().filter(|(_, it)| !it.is_empty());
+    merge_field(
+        &mut object,
+        "metadata",
+        Some(&Value::Mapping(names.map(|(key, it)| (key.into(), it.as_str().into())).collect())),
+    );
     object
 }
 
@@ -81,26 +92,50 @@ fn merge_field(parent: &mut Value, key: &str, patch: Option<&Value>) {
     fields.push((key.into(), new));
 }
 
-/// Makes one `add`, `replace` or `remove` of a JSON patch, if its path leads anywhere.
+/// Makes one operation of a JSON patch, if its paths lead anywhere.
 fn operate(object: &mut Value, operation: &Value) -> Option<()> {
-    let verb = Some(text(operation, &["op"])).filter(|verb| ["add", "replace", "remove"].contains(verb))?;
-    let mut steps: Vec<_> =
-        text(operation, &["path"]).split('/').skip(1).map(|it| it.replace("~1", "/").replace("~0", "~")).collect();
-    (steps.len() <= MAX_STEPS).then_some(())?;
-    let (last, value) = (steps.pop()?, get(operation, "value").filter(|_| verb != "remove").cloned());
-    let parent = steps.iter().try_fold(object, |value, step| match value {
+    let (verb, path, from) = (text(operation, &["op"]), text(operation, &["path"]), text(operation, &["from"]));
+    match verb {
+        "add" | "replace" => put(object, path, get(operation, "value").cloned(), verb == "add"),
+        "remove" => put(object, path, None, false),
+        "copy" | "move" => {
+            // Copying larger parts, again and again, would let a few lines fill the memory.
+            let value = Some(reach(object, &steps(from)?)?.clone())
+                .filter(|it| yaml::to_field("", it).len() <= MAX_COPIED_BYTES)?;
+            if verb == "move" {
+                put(object, from, None, false);
+            }
+            put(object, path, Some(value), true)
+        }
+        _ => None,
+    }
+}
+
+fn steps(pointer: &str) -> Option<Vec<String>> {
+    let steps: Vec<_> = pointer.split('/').skip(1).map(|it| it.replace("~1", "/").replace("~0", "~")).collect();
+    (steps.len() <= MAX_STEPS).then_some(steps)
+}
+
+fn reach<'v>(object: &'v mut Value, steps: &[String]) -> Option<&'v mut Value> {
+    steps.iter().try_fold(object, |value, step| match value {
         Value::Mapping(fields) => fields.iter_mut().find(|(key, _)| key == step).map(|(_, value)| value),
         Value::Sequence(items) => items.get_mut(step.parse::<usize>().ok()?),
         _ => None,
-    })?;
-    match parent {
+    })
+}
+
+/// Sets or removes what `pointer` names. In a list, `inserts` makes room for it.
+fn put(object: &mut Value, pointer: &str, value: Option<Value>, inserts: bool) -> Option<()> {
+    let mut steps = steps(pointer)?;
+    let last = steps.pop()?;
+    match reach(object, &steps)? {
         Value::Mapping(fields) => {
             fields.retain(|(key, _)| *key != last);
             fields.extend(value.map(|value| (last, value)));
         }
         Value::Sequence(items) => {
             let start = last.parse().unwrap_or(items.len());
-            let replaced = start..start.checked_add(usize::from(verb != "add")).filter(|&end| end <= items.len())?;
+            let replaced = start..start.checked_add(usize::from(!inserts)).filter(|&end| end <= items.len())?;
             items.splice(replaced, value);
         }
         _ => {}

@@ -2,6 +2,7 @@
 
 mod aso;
 mod class;
+mod kustomize;
 mod layers;
 mod overlays;
 mod pasts;
@@ -106,6 +107,9 @@ pub fn run(package: &Package<'_>, previous: &Package<'_>, configs: &Configs<'_>,
         }
     }
     overlays.relocate(&mut report);
+    if previous.ids().next().is_some() {
+        overlays.warn_of_unjudged_keys(&overlays_before, &mut report);
+    }
     settle(&mut report, configs);
     report
 }

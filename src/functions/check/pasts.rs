@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::world::World;
-use crate::krm::Object;
+use crate::krm::{Object, paths};
 
 /// Deep enough to tell the environments of any repository apart.
 const MAX_FOLDERS: usize = 8;
@@ -22,8 +22,8 @@ pub fn pair<'w>(previous: &World<'w>, world: &World<'w>) -> HashMap<usize, &'w O
             let mut alike: HashMap<_, [Vec<_>; 2]> = HashMap::new();
             for (side, revision) in [previous, world].into_iter().enumerate() {
                 for object in left[side].drain(..) {
-                    let segments = object.item.file().unwrap_or_default().rsplit(['/', '\\']);
-                    let ending: Vec<_> = segments.take(folders + 1).skip(usize::from(!with_file)).collect();
+                    let ending: Vec<_> =
+                        paths::ending(object.item, folders + 1).skip(usize::from(!with_file)).collect();
                     alike.entry((ending, revision.unfinished.is_whole(object))).or_default()[side].push(object);
                 }
             }

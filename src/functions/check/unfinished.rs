@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::overlays::{self, normalized};
+use super::kustomize;
 use super::world::{Held, World};
 use crate::azure::capz;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::cluster::HOSTED_CLUSTER;
 use crate::cluster::rules::MISSING_FIELD;
+use crate::krm::paths::normalized;
 use crate::krm::{Field, Finding, Item, Key, Kind, Object, Package, Report, Severity, Subject, pod};
 
 #[derive(Default)]
@@ -16,6 +17,8 @@ pub struct Unfinished {
     patch_files: HashSet<String>,
     /// The kinds that a kustomization changes in ways which are not followed here.
     patched_kinds: HashSet<String>,
+    /// The kinds and paths of the fields that `replacements` fill in.
+    replaced: HashSet<(String, String)>,
     /// By kind and name, the objects that are patches.
     patches: HashMap<(String, String), HashSet<Key>>,
 }
@@ -24,9 +27,9 @@ impl Unfinished {
     pub fn new(package: &Package<'_>, held: &Held<'_>) -> Self {
         let mut unfinished = Self::default();
         for kustomization in package.items().filter(|item| item.is_kustomization()).map(Item::open) {
-            for entry in overlays::patches(&kustomization) {
+            for entry in kustomize::patches(&kustomization) {
                 let path = entry.as_str().or(entry.get("path").as_str());
-                unfinished.patch_files.extend(path.map(|path| overlays::resolved(&kustomization, path)));
+                unfinished.patch_files.extend(path.map(|path| kustomize::resolved(&kustomization, path)));
                 let inline =
                     entry.get("patch").text().lines().find_map(|line| line.strip_prefix("kind:")).map(str::trim);
                 unfinished.patched_kinds.extend(entry.at("target.kind").as_str().or(inline).map(String::from));
@@ -36,7 +39,13 @@ impl Unfinished {
             }
             let targets =
                 kustomization.at("replacements").items().flat_map(|replacement| replacement.get("targets").items());
-            unfinished.patched_kinds.extend(targets.map(|target| target.at("select.kind").text().into()));
+            for target in targets {
+                let kind = target.at("select.kind").text();
+                unfinished.patched_kinds.insert(kind.into());
+                unfinished
+                    .replaced
+                    .extend(target.get("fieldPaths").items().map(|path| (kind.into(), path.text().into())));
+            }
         }
         for object in
             [HOSTED_CLUSTER, SECRET_PROVIDER_CLASS, capz::IDENTITY].into_iter().flat_map(|kind| held.all(kind))
@@ -74,6 +83,8 @@ impl Unfinished {
 
     /// Drops the findings on fields that `object` lacks and something else supplies, or may supply.
     pub fn excuse(&self, world: &World<'_>, object: &Object<'_>, report: &mut Report) {
+        let is_replaced = |path: &String| self.replaced.contains(&(object.key().kind.clone(), path.clone()));
+        report.findings.retain(|finding| !finding.field.as_ref().is_some_and(is_replaced));
         if report.findings.iter().all(|finding| finding.subject != Subject::Missing) {
             return;
         }

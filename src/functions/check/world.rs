@@ -9,10 +9,10 @@ use super::pasts;
 use super::unfinished::Unfinished;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::azure::{aso, capz};
-use crate::cluster::{Cluster, HOSTED_CLUSTER, Role};
+use crate::cluster::{Cluster, HOSTED_CLUSTER, Role, default_namespace};
 use crate::functions::config::Configs;
 use crate::functions::{iam, wire};
-use crate::krm::{Item, Key, Kind, Object, Package, parallel};
+use crate::krm::{Item, Key, Kind, Object, Package, parallel, paths};
 
 /// Parses the objects that rules compare with each other.
 pub fn hold<'p>(package: &'p Package<'_>, overlays: &'p Overlays<'_>) -> Vec<Object<'p>> {
@@ -107,6 +107,21 @@ impl<'w> World<'w> {
         self.wire_specs().filter(|spec| spec.cluster_selector.matches(&cluster.object.item.header)).collect()
     }
 
+    /// Whether the cluster's own config retires this key. Of several that a config selects, it is the nearest one's.
+    pub fn is_retired(&self, cluster: &Cluster<'_>, kind: &str, name: &str) -> bool {
+        let mut retiring = self.configs.wire.iter().filter(|config| wire::is_retired([&config.spec], kind, name));
+        retiring.any(|config| {
+            let is_selected = |it: &&Object<'_>| config.spec.cluster_selector.matches(&it.item.header);
+            let nearness = |it: &Object<'_>| config.item.as_ref().map(|item| paths::shared_start(item, it.item));
+            is_selected(&cluster.object)
+                && self
+                    .held
+                    .all(HOSTED_CLUSTER)
+                    .filter(is_selected)
+                    .all(|other| nearness(other) <= nearness(cluster.object))
+        })
+    }
+
     /// The `iam` configs that select the cluster `object`.
     pub fn iam_specs_of(&self, object: &Object<'_>) -> impl Iterator<Item = &'w iam::Spec> {
         self.configs
@@ -126,7 +141,10 @@ impl<'w> World<'w> {
         let workloads = self.wire_specs_of(cluster).into_iter().flat_map(|spec| &spec.workloads);
         let renamed = workloads.filter(|workload| workload.role == Role::Kms).map(|workload| &*workload.name);
         let is_alone = self.held.clusters().take(100).all(|other| other.key().name == cluster.key().name);
-        let namespaces: Vec<_> = self.namespace_of(cluster).into_iter().chain(is_alone.then(String::new)).collect();
+        let former =
+            cluster.object.item.header.former.iter().map(|(namespace, name)| default_namespace(namespace, name));
+        let namespaces: Vec<_> =
+            self.namespace_of(cluster).into_iter().chain(former).chain(is_alone.then(String::new)).collect();
         let is_present = |name| {
             namespaces.iter().any(|namespace| self.package.all(&Kind::DEPLOYMENT.key(namespace, name)).next().is_some())
         };

@@ -16,7 +16,7 @@ use crate::cluster::rules::STRANDED_KEY;
 use crate::cluster::{HOSTED_CLUSTER, Kms, default_namespace, read_key};
 use crate::functions::config::{Config, rules::INVALID};
 use crate::krm::format::Word;
-use crate::krm::{Field, Item, ItemId, Kind, Package, Report, Severity, placeholder, pod, secret};
+use crate::krm::{Field, Item, ItemId, Kind, Package, Report, Severity, paths, placeholder, pod, secret};
 
 impl RetiredKey {
     fn key(&self) -> Option<KmsKey> {
@@ -183,12 +183,12 @@ pub fn guard_earlier_output(
     let retiring = configs.iter().map(|config| &config.spec).filter(|spec| !spec.retired_keys().is_empty());
     let reaches: Vec<_> = retiring.map(|spec| (spec, namespaces_of(package, spec))).collect();
     for item in earlier.items().filter(|item| is_config(item)) {
-        let is_reached = |namespaces: &Vec<String>| namespaces.contains(&item.key().namespace);
+        let is_reached = |namespaces: &Vec<String>| namespaces.is_empty() || namespaces.contains(&item.key().namespace);
         let specs: Vec<_> =
             reaches.iter().filter(|(_, namespaces)| is_reached(namespaces)).map(|(spec, _)| *spec).collect();
         let secret = item.open();
-        let successor =
-            package.all(item.key()).map(|id| package.item(id)).find(|item| !item.header.local_config).map(Item::open);
+        let namesakes = package.all(item.key()).map(|id| package.item(id)).filter(|item| !item.header.local_config);
+        let successor = namesakes.max_by_key(|other| paths::shared_end(item, other)).map(Item::open);
         let before = encryption::providers(&secret, KEY);
         let after =
             successor.as_ref().and_then(|successor| encryption::providers(successor, KEY).ok()).unwrap_or_default();
@@ -202,6 +202,7 @@ pub fn guard_earlier_output(
 }
 
 /// The control-plane namespaces in which the retired keys of `spec` count: they say nothing of another cluster's data.
+/// None are known where `check` is given rendered output without its cluster.
 fn namespaces_of(package: &Package<'_>, spec: &Spec) -> Vec<String> {
     let headers = package.of_kind(HOSTED_CLUSTER).map(|id| &package.item(id).header);
     let selected = headers.filter(|header| spec.cluster_selector.matches(header));

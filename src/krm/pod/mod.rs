@@ -40,24 +40,31 @@ pub fn named<'t>(list: &Field<'t>, name: &str) -> Option<Field<'t>> {
     list.items().find(|entry| entry.node().and_then(|node| node.str_at("name")) == Some(name))
 }
 
-/// The value of `--flag=value` or `--flag value` in a container's command line.
+/// The value of `--flag=value` or `--flag value` in a container's command line. Go also takes a single dash.
 pub fn flag_value<'t>(container: &Field<'t>, flag: &str) -> Option<(Field<'t>, &'t str)> {
     let mut words = container.get("command").items().chain(container.get("args").items());
-    let word = words.find(|word| super::want::flag_of(word.text()) == flag)?;
+    let word = words
+        .find(|word| [flag, flag.strip_prefix('-').unwrap_or(flag)].contains(&super::want::flag_of(word.text())))?;
     let value =
         word.text().split_once('=').map_or_else(|| words.next().map(|next| next.text()), |(_, value)| Some(value));
     Some((word, value.unwrap_or_default()))
 }
 
-/// The Secret and the key that `container` finds as the file `path`.
-pub fn secret_file<'t>(spec: &Field<'t>, container: &Field<'t>, path: &'t str) -> Option<(&'t str, &'t str)> {
+/// The volume in which `container` finds the file `path`, and the file's path in there.
+pub fn volume_file<'t>(container: &Field<'t>, path: &'t str) -> Option<(&'t str, &'t str)> {
     let file_in = |mount: &Field<'t>| match path.strip_prefix(mount.get("mountPath").text().trim_end_matches('/'))? {
         "" => mount.get("subPath").as_str(),
         rest => rest.strip_prefix('/'),
     };
     let mounts = container.get("volumeMounts").items().filter_map(|mount| Some((file_in(&mount)?, mount)));
     let (file, mount) = mounts.max_by_key(|(_, mount)| mount.get("mountPath").text().len())?;
-    let secret = named(&spec.get("volumes"), mount.get("name").text())?.get("secret");
+    Some((mount.get("name").text(), file))
+}
+
+/// The Secret and the key that `container` finds as the file `path`.
+pub fn secret_file<'t>(spec: &Field<'t>, container: &Field<'t>, path: &'t str) -> Option<(&'t str, &'t str)> {
+    let (volume, file) = volume_file(container, path)?;
+    let secret = named(&spec.get("volumes"), volume)?.get("secret");
     let renamed = secret.get("items").items().find(|item| item.get("path").text() == file);
     Some((secret.get("secretName").as_str()?, renamed.map_or(file, |item| item.get("key").text())))
 }

@@ -1,7 +1,9 @@
 use super::prelude::*;
+use crate::azure::cloud_config;
 use crate::cluster::components::{CERTIFICATE_FILE, CREDENTIALS_FILE};
 use crate::functions::check::class::{self, VaultObject};
 use crate::functions::wire::CREDENTIALS_DIR;
+use crate::krm::secret::{self, Confidential};
 
 static RULE: Rule = Rule {
     id: "csi/credentials-path",
@@ -35,6 +37,7 @@ static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[
     Check { rule: &RULE, run: Run::Pod(check) },
     Check { rule: &RULE, run: Run::Objects(&[capz::IDENTITY], in_identity) },
+    Check { rule: &RULE, run: Run::Objects(&[Kind::SECRET, Kind::CONFIG_MAP], in_cloud_config) },
 ];
 
 fn check(world: &World<'_>, spec: &Field<'_>, report: &mut Report) {
@@ -105,13 +108,27 @@ fn check_path(world: &World<'_>, spec: &Field<'_>, container: &Field<'_>, field:
     }
 }
 
+fn check_slash(path: &str, field: &Field<'_>, report: &mut Report) {
+    if path.strip_prefix(CREDENTIALS_DIR).is_some_and(|rest| !rest.contains('/')) {
+        let message = format!(
+            "the credentials path is no file in {CREDENTIALS_DIR}; put a slash and the secret's name after that"
+        );
+        report.add(field.finding(&RULE, message));
+    }
+}
+
 fn in_identity(_: &World<'_>, identity: &Object<'_>, report: &mut Report) {
     for field in ["spec.certPath", "spec.userAssignedIdentityCredentialsPath"].map(|path| identity.at(path)) {
-        if field.text().strip_prefix(CREDENTIALS_DIR).is_some_and(|rest| !rest.contains('/')) {
-            report.add(field.finding(
-                &RULE,
-                format!("this is no file in {CREDENTIALS_DIR}; put a slash and the secret's name after that"),
-            ));
-        }
+        check_slash(field.text(), &field, report);
+    }
+}
+
+fn in_cloud_config(_: &World<'_>, object: &Object<'_>, report: &mut Report) {
+    let Some(field) = Some(secret::field(object, cloud_config::KEY)).filter(Field::exists) else { return };
+    let decoded = secret::value(object, cloud_config::KEY).ok().filter(|_| object.key().is(Kind::SECRET));
+    let text = decoded.as_ref().map_or(field.text(), Confidential::reveal);
+    let config: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+    for key in ["aadMSIDataPlaneIdentityPath", "aadClientCertPath"] {
+        check_slash(config[key].as_str().unwrap_or_default(), &field, report);
     }
 }

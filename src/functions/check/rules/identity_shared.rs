@@ -29,6 +29,9 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Fleet(check
 fn check(world: &World<'_>, report: &mut Report) {
     let mut first = HashMap::new();
     for cluster in world.held.clusters() {
+        // Overlays that only rename one base are often alternatives, so they count as one cluster.
+        let former = cluster.object.item.header.former.first();
+        let own = former.map_or_else(|| cluster.key().clone(), |(namespace, name)| HOSTED_CLUSTER.key(namespace, name));
         let vault = cluster.vault_field().get("name").text();
         let by_client_id = cluster.client_ids().into_iter().map(|(role, field)| (role, "", field));
         let by_secret = cluster.vault_secrets().into_iter().map(|(component, field, _)| (component.key, vault, field));
@@ -36,13 +39,9 @@ fn check(world: &World<'_>, report: &mut Report) {
         for (role, vault, field) in by_client_id.chain(by_secret) {
             let Some(id) = field.known().filter(|id| !is_dummy(id)) else { continue };
             let (other, other_role) =
-                *first.entry(format!("{vault}/{id}").to_lowercase()).or_insert((cluster.key(), role));
-            if (other, other_role) != (cluster.key(), role) && reported.insert(role) {
-                let user = if other == cluster.key() {
-                    format!("`{other_role}`")
-                } else {
-                    format!("`{other_role}` of {other}")
-                };
+                &*first.entry(format!("{vault}/{id}").to_lowercase()).or_insert((own.clone(), role));
+            if (other, *other_role) != (&own, role) && reported.insert(role) {
+                let user = if *other == own { format!("`{other_role}`") } else { format!("`{other_role}` of {other}") };
                 report.add(field.finding(
                     &RULE,
                     format!("{user} uses this identity too, so each has the other's rights; give each its own"),

@@ -54,9 +54,15 @@ fn check(world: &World<'_>, spec: &Field<'_>, report: &mut Report) {
     };
     let Some(volume) = spec.get("volumes").items().find(names_config) else { return };
     let copies = world.package.all(&Kind::SECRET.key(&spec.object.key().namespace, encryption::SECRET)).take(100);
+    let sockets: HashSet<_> =
+        sidecars.iter().filter_map(|it| socket(it, pod::flag_value(it, "--listen-addr")?.1)).collect();
+    let is_served = |endpoint: &str| {
+        let reached = pod::containers(spec).next().and_then(|main| socket(&main, endpoint));
+        taken.contains(endpoint) || reached.is_some_and(|it| sockets.contains(&it))
+    };
     let unserved = |id| {
         let providers = encryption::providers(&world.package.item(id).open(), encryption::KEY).unwrap_or_default();
-        providers.into_iter().find(|provider| provider.kind == "kms" && !taken.contains(provider.endpoint.as_str()))
+        providers.into_iter().find(|provider| provider.kind == "kms" && !is_served(&provider.endpoint))
     };
     // With several copies of the Secret, one that fits is enough.
     let faults: Option<Vec<_>> = copies.map(unserved).collect();
@@ -73,4 +79,9 @@ fn check(world: &World<'_>, spec: &Field<'_>, report: &mut Report) {
         let word = sidecars.first().and_then(|sidecar| pod::flag_value(sidecar, "--listen-addr"));
         report.add(word.map_or(volume, |(word, _)| word).finding(&RULE, message));
     }
+}
+
+/// The volume and the file of a socket, which two containers may mount at different paths.
+fn socket(container: &Field<'_>, address: &str) -> Option<[String; 2]> {
+    pod::volume_file(container, address.strip_prefix("unix://")?).map(|(volume, file)| [volume.into(), file.into()])
 }

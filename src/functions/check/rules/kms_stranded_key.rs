@@ -15,8 +15,8 @@ const TRACKS_KEYS: (u32, u32) = (4, 23);
 fn check(world: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
     let Some(old) = world.before(cluster.object).and_then(Cluster::on_azure) else { return };
     let (Ok(before), Ok(now)) = (old.kms(), cluster.kms()) else { return };
-    let (specs, encryption) = (world.wire_specs_of(cluster), cluster.spec.get("secretEncryption"));
-    let is_retired = |kind, name: &str| wire::is_retired(specs.iter().copied(), kind, name);
+    let encryption = cluster.spec.get("secretEncryption");
+    let is_retired = |kind, name: &str| world.is_retired(cluster, kind, name);
     let Some(before) = before else {
         if old.spec.at("secretEncryption.type").text() == "aescbc" && now.is_some() && !is_retired("aescbc", "") {
             let message = "the move from aescbc to KMS drops the key that the data is under; stay with aescbc, or move the data to a new cluster";
@@ -38,7 +38,11 @@ fn check(world: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
         let was_active = field.path() == before.active().path();
         let Some((severity, why)) = judge(world, cluster, &old, now.is_some(), was_active) else { continue };
         let at = now.as_ref().map_or(encryption.clone(), |kms| if was_active { kms.active() } else { kms.backup() });
-        let message = format!("the key {key} is dropped, and data under it could never be read again: {why}");
+        let name = key.to_string();
+        let message = format!(
+            "the key {} is dropped, and data under it could never be read again: {why}",
+            name.trim_matches('/')
+        );
         report.add(Finding { subject: Subject::Value, ..at.finding(&STRANDED_KEY, message).with_severity(severity) });
         seen.push(key);
     }

@@ -55,6 +55,8 @@ fn check(world: &World<'_>, report: &mut Report) {
             report.add(literal.finding(&RULE, message));
         }
         let (name, key) = (from.get("name").text(), from.get("key"));
+        let copies = world.package.all(&Kind::CONFIG_MAP.key(&assignment.key().namespace, name)).take(100);
+        let mut copies = copies.map(|id| world.package.item(id).open());
         match world.aso.exported(assignment) {
             Some((_, "principalId")) => {}
             Some((id, which)) => report.add(key.finding(
@@ -63,6 +65,9 @@ fn check(world: &World<'_>, report: &mut Report) {
             )),
             None if world.aso.exports.contains_key(&(assignment.key().namespace.as_str(), name)) => {
                 report.add(key.finding(&RULE, format!("no identity exports this key to the ConfigMap `{name}`; name the one that holds the principalId")));
+            }
+            None if copies.any(|copy| client_ids.contains(&copy.at("data").get(key.text()).text().to_lowercase())) => {
+                report.add(key.finding(&RULE, "this key holds a client ID; name the one that holds the principal ID"));
             }
             None if key.text().eq_ignore_ascii_case("clientId") => {
                 report.add(
