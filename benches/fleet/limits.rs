@@ -82,5 +82,6 @@ pub fn run(scratch: &Path) -> Result<()> {
         let [cost] = side_by_side(5, [case.job("render", case.count, scratch)?.exiting_with(2)])?;
         println!("| {} | {:.0} ms | {:.0} MB |", case.name, cost.wall_ms, cost.peak_mb);
     }
+    println!();
     Ok(())
 }

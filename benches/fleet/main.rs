@@ -35,11 +35,12 @@ enum Part {
 fn main() -> Result<()> {
     let Arguments { part, fleet, .. } = Arguments::parse();
     let scratch = tempfile::tempdir()?;
-    if part != Some(Part::Limits) {
-        targets::run(scratch.path(), fleet.as_deref())?;
-    }
+    // A child's peak memory is never less than this process's, which grows while it prepares the last of the targets.
     if part != Some(Part::Targets) {
         limits::run(scratch.path())?;
+    }
+    if part != Some(Part::Limits) {
+        targets::run(scratch.path(), fleet.as_deref())?;
     }
     Ok(())
 }

@@ -58,6 +58,5 @@ pub fn run(scratch: &Path, program: Option<&Path>) -> Result<()> {
     let [ours, theirs] = side_by_side(9, patches::render_and_build(&twenty)?)?;
     let times = (theirs.wall_ms, ours.wall_ms);
     row("Wall time, 20 clusters: `kustomize build` with static patches / `render`", "ms", times, Target::AtLeast(12.0));
-    println!();
     Ok(())
 }
