@@ -11,4 +11,5 @@ same "it has OCI labels" Apache-2.0 "$(inspect '{{index .Labels "org.opencontain
 function=(podman run --rm --interactive --network none --user nobody --security-opt=no-new-privileges "$IMAGE")
 list=testdata/lists/every-function.yaml
 same "it runs as nobody, with no arguments" "$(hcp-identity < $list)" "$("${function[@]}" < $list)"
-same "it answers kpt fn doc" "$(hcp-identity --help)" "$("${function[@]}" --help <<< '{kind: ResourceList, items: []}')"
+# podman now and then loses the output of a container that leaves its input unread, so none is sent.
+same "it answers kpt fn doc" "$(hcp-identity --help)" "$("${function[@]}" --help < /dev/null)"
