@@ -107,7 +107,8 @@ fn run() -> Result<Outcome> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "hcp-identity", &mut script);
-            output::print(script)
+            // clap_complete spells a name with a hyphen in two ways, and bash then completes nothing after a command.
+            output::print(String::from_utf8_lossy(&script).replace("hcp__subcmd__identity", "hcp__identity"))
         }
     }
 }
