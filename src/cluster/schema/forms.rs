@@ -1,5 +1,7 @@
 //! The CRD's patterns. They accept what it accepts, even where Azure is stricter.
 
+use std::net::Ipv6Addr;
+
 use super::Form;
 use crate::azure::key_vault::is_secret_name;
 use crate::azure::{is_guid, is_resource_group};
@@ -85,7 +87,10 @@ fn is_request_uri(text: &str) -> bool {
     };
     let is_authority = |authority: &str| {
         let (user, address) = authority.rsplit_once('@').unwrap_or(("", authority));
-        let after_host = address.strip_prefix('[').map_or(Some(address), |literal| Some(literal.rsplit_once(']')?.1));
+        let after_host = address.rsplit_once('[').map_or(Some(address), |(_, literal)| {
+            let (host, rest) = literal.rsplit_once(']')?;
+            (host.parse::<Ipv6Addr>().is_ok() && (rest.is_empty() || rest.starts_with(':'))).then_some(rest)
+        });
         let has_good_port = after_host
             .is_some_and(|rest| rest.rsplit_once(':').is_none_or(|(_, port)| port.bytes().all(|b| b.is_ascii_digit())));
         let is_in =
@@ -105,5 +110,17 @@ fn is_request_uri(text: &str) -> bool {
                 && rest.strip_prefix("//").and_then(|rest| rest.split('/').next()).is_none_or(is_authority)
         }
         None => text == "*" || before_query.starts_with('/') && is_escaped_well(before_query),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn brackets_in_a_host_hold_an_ipv6_address() {
+        for (host, is_taken) in
+            [("[::1]:443", true), ("a]b.com", true), ("a[b.com", false), ("[a.com]", false), ("[::1]x", false)]
+        {
+            assert_eq!(super::is_request_uri(&format!("https://{host}/demo")), is_taken, "{host}");
+        }
     }
 }
