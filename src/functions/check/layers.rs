@@ -1,5 +1,9 @@
 //! A base and its patches: what they add up to, and which of them wrote a field.
 
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
 use crate::krm::{Field, Finding, Item, ItemId, Key};
 use crate::yaml::{self, Value};
 
@@ -48,48 +52,39 @@ impl Layer<'_> {
     }
 }
 
-/// The object that the layers add up to, named `key`.
-pub fn merged(layers: &[Layer<'_>], key: &Key) -> Value {
+/// The object that the layers add up to, named `key`. `None` if one of them deletes it.
+pub fn merged(layers: &[Layer<'_>], key: &Key) -> Option<Value> {
     let mut object = layers[0].data.clone();
     for Layer { data, .. } in &layers[1..] {
         for operation in data.items() {
             operate(&mut object, operation);
         }
-        // A patch that has a target need not name its object rightly, and never renames it.
-        let annotations = get(data, "metadata").and_then(|metadata| get(metadata, "annotations"));
-        merge_field(&mut object, "spec", get(data, "spec"));
-        merge_field(&mut object, "status", get(data, "status"));
-        merge_field(
-            &mut object,
-            "metadata",
-            annotations.map(|it| Value::Mapping(vec![("annotations".into(), it.clone())])).as_ref(),
-        );
+        if let Value::Mapping(_) = data {
+            object = merge(Some(object), data)?;
+        }
     }
-    let names = [("name", &key.name), ("namespace", &key.namespace)].into_iter().filter(|(_, it)| !it.is_empty());
-    merge_field(
-        &mut object,
-        "metadata",
-        Some(&Value::Mapping(names.map(|(key, it)| (key.into(), it.as_str().into())).collect())),
-    );
-    object
+    // A patch that has a target need not name its object rightly.
+    let metadata = json!({"name": key.name, "namespace": Some(&key.namespace).filter(|it| !it.is_empty())});
+    merge(
+        Some(object),
+        &json!({"apiVersion": layers[0].item.header.api_version, "kind": key.kind, "metadata": metadata}).into(),
+    )
 }
 
 /// kustomize has no schema for a HostedCluster, so it merges mappings and replaces lists.
-fn merge_field(parent: &mut Value, key: &str, patch: Option<&Value>) {
-    let (Value::Mapping(fields), Some(patch)) = (parent, patch) else { return };
-    let old = fields.iter().position(|(own, _)| own == key).map(|index| fields.remove(index).1);
+fn merge(old: Option<Value>, patch: &Value) -> Option<Value> {
     let directive = text(patch, &["$patch"]);
-    if *patch == Value::null() || directive == "delete" {
-        return;
+    (*patch != Value::null() && directive != "delete").then_some(())?;
+    let Value::Mapping(changes) = patch else { return Some(patch.clone()) };
+    let mut fields = match old {
+        Some(Value::Mapping(fields)) if directive != "replace" => BTreeMap::from_iter(fields),
+        _ => BTreeMap::new(),
+    };
+    for (key, change) in changes.iter().filter(|(key, _)| key != "$patch") {
+        let new = merge(fields.remove(key), change);
+        fields.extend(new.map(|new| (key.clone(), new)));
     }
-    let Value::Mapping(changes) = patch else { return fields.push((key.into(), patch.clone())) };
-    let mut new =
-        old.filter(|old| directive != "replace" && !old.entries().is_empty()).unwrap_or(Value::Mapping(Vec::new()));
-    changes
-        .iter()
-        .filter(|(key, _)| key != "$patch")
-        .for_each(|(key, change)| merge_field(&mut new, key, Some(change)));
-    fields.push((key.into(), new));
+    Some(Value::Mapping(fields.into_iter().collect()))
 }
 
 /// Makes one operation of a JSON patch, if its paths lead anywhere.

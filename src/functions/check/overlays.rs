@@ -22,7 +22,7 @@ impl<'p> Overlays<'p> {
         let kustomize::Outcome { clusters, unapplied } = kustomize::build(package);
         let build = |Stack { key, layers, home, .. }| {
             let (mut item, base) =
-                (Item::generated(&layers::merged(&layers, &key))?.standing_at(home), layers[0].item.key());
+                (Item::generated(&layers::merged(&layers, &key)?)?.standing_at(home), layers[0].item.key());
             item.header.former.extend((key != *base).then(|| (base.namespace.clone(), base.name.clone())));
             Some((item, layers))
         };
