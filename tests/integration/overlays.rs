@@ -177,7 +177,8 @@ fn a_json_patch_is_followed_with_its_base_and_reported_without() {
     const AZURE: &str = "/spec/secretEncryption/kms/azure";
     let swap = format!("- {{op: replace, path: {AZURE}/activeKey/keyVersion, value: v2}}\n");
     let keep = format!("- {{op: copy, from: {AZURE}/activeKey, path: {AZURE}/backupKey}}\n");
-    let overlay = ("prod/Kustomization", "resources: [../base]\npatches: [{path: patch.yaml, target: {name: demo}}]");
+    let overlay =
+        ("prod/Kustomization", "resources: [../base]\npatches: [{path: patch.yaml, target: {name: other|de.*}}]");
     let with = |operations: &str| base_with(&[overlay, ("prod/patch.yaml", operations)]);
     assert_eq!(judged(&with("[]"), &with(&swap)), STRANDED_IN_PROD);
     assert_eq!(judged(&with("[]"), &with(&(keep + &swap))), NONE);

@@ -28,8 +28,14 @@ fn text<'v>(value: &'v Value, path: &[&str]) -> &'v str {
     path.iter().try_fold(value, |value, key| get(value, key)).and_then(Value::as_str).unwrap_or_default()
 }
 
+/// A target's name is a regular expression. This knows those with at most one `.*`.
+fn matches(pattern: &str, name: &str) -> bool {
+    let around = |(start, end)| name.strip_prefix(start).is_some_and(|rest: &str| rest.ends_with(end));
+    pattern.split_once(".*").map_or(pattern == name, around)
+}
+
 impl Layer<'_> {
-    /// Whether this patch is for the object `key`. A target with a selector or a pattern is not followed.
+    /// Whether this patch is for the object `key`. A target with a selector is not followed.
     pub fn applies_to(&self, key: &Key, target: &Field<'_>) -> bool {
         let [kind, name, namespace] = match target.exists() {
             true => ["kind", "name", "namespace"].map(|key| target.get(key).text()),
@@ -37,7 +43,9 @@ impl Layer<'_> {
                 [&["kind"][..], &["metadata", "name"], &["metadata", "namespace"]].map(|path| text(&self.data, path))
             }
         };
-        let fits = |wanted: &str, own: &str| wanted.is_empty() || own.is_empty() || wanted == own;
+        let fits = |wanted: &str, own: &str| {
+            wanted.is_empty() || own.is_empty() || wanted.split('|').any(|it| matches(it, own))
+        };
         let has_selector = target.entries().any(|(key, _)| key.ends_with("Selector"));
         (kind == key.kind || kind.is_empty() && target.exists())
             && fits(name, &key.name)
