@@ -18,6 +18,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::config::{self, Configs};
+use crate::cluster::schema::Violation;
 use crate::cluster::{Cluster, HOSTED_CLUSTER};
 use crate::krm::names::closest;
 use crate::krm::{Field, Kind, Object, Package, Report, Rule, Severity, Subject, parallel, pod};
@@ -65,6 +66,8 @@ struct Check {
 enum Run {
     /// Each HostedCluster on Azure.
     Cluster(fn(&World<'_>, &Cluster<'_>, &mut Report)),
+    /// Each such cluster's violations of its CRD, of which this picks the rule's own.
+    Violations(fn(&World<'_>, &Violation<'_>) -> bool),
     /// Each object of these kinds.
     Objects(&'static [Kind], fn(&World<'_>, &Object<'_>, &mut Report)),
     /// The spec of each pod or pod template.
@@ -117,10 +120,15 @@ pub fn run(package: &Package<'_>, previous: &Package<'_>, configs: &Configs<'_>,
 fn check_object(world: &World<'_>, checks: &[&Check], object: &Object<'_>) -> Report {
     let mut report = Report::default();
     let cluster = object.key().is(HOSTED_CLUSTER).then(|| Cluster::on_azure(object)).flatten();
+    let violations = cluster.as_ref().map(Cluster::violations).unwrap_or_default();
     let spec = pod::spec(object);
     for check in checks {
         match (&check.run, &cluster, &spec) {
             (Run::Cluster(run), Some(cluster), _) => run(world, cluster, &mut report),
+            (Run::Violations(is_own), ..) => {
+                let own = violations.iter().filter(|violation| is_own(world, violation));
+                report.findings.extend(own.map(|violation| violation.field.finding(check.rule, &violation.message)));
+            }
             (Run::Pod(run), _, Some(spec)) => run(world, spec, &mut report),
             (Run::Objects(kinds, run), ..) if kinds.iter().any(|&kind| object.key().is(kind)) => {
                 run(world, object, &mut report)

@@ -19,6 +19,9 @@ pub fn pair<'w>(previous: &World<'w>, world: &World<'w>) -> HashMap<usize, &'w O
         }
         // Those whose paths end most alike go first. A copy that is new beside the others is left without a past.
         for (folders, with_file) in (0..=MAX_FOLDERS).rev().flat_map(|folders| [(folders, true), (folders, false)]) {
+            if left.iter().any(Vec::is_empty) {
+                break;
+            }
             let mut alike: HashMap<_, [Vec<_>; 2]> = HashMap::new();
             for (side, revision) in [previous, world].into_iter().enumerate() {
                 for object in left[side].drain(..) {

@@ -93,6 +93,12 @@ impl<'w> World<'w> {
         Self { pasts: past.map(|previous| pasts::pair(previous, &world)).unwrap_or_default(), ..world }
     }
 
+    /// The copies of an object that is not held, each parsed when it is reached. A few are enough to judge by.
+    pub fn open_copies(&self, key: &Key) -> impl Iterator<Item = Object<'w>> + use<'w> {
+        let package = self.package;
+        package.all(key).take(100).map(|id| package.item(id).open())
+    }
+
     /// What the held `object` was in the previous revision.
     pub fn before(&self, object: &Object<'_>) -> Option<&'w Object<'w>> {
         self.pasts.get(&pasts::address(object)).copied()

@@ -148,8 +148,8 @@ impl Guard {
         let is_usual = source.is_none_or(|source| source == (encryption::SECRET, KEY))
             && flag.text().ends_with(&format!("{CONFIG_DIR}/{KEY}"));
         let others = source.filter(|_| !is_usual).map(|(name, _)| secrets_named(cx, name)).unwrap_or_default();
-        for (&id, (_, key)) in others.iter().zip(source.into_iter().cycle()) {
-            let secret = cx.package.item(id).open();
+        let (package, key) = (cx.package, source.map_or(KEY, |(_, key)| key));
+        for secret in others.iter().map(|&id| package.item(id).open()) {
             let before = cx.report.need(encryption::providers(&secret, key));
             report_lost(&secret::field(&secret, key), &before, &self.providers, &[cx.spec()], cx.report);
         }

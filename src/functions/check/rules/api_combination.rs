@@ -21,10 +21,5 @@ static RULE: Rule = Rule {
     ),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Cluster(check) }];
-
-fn check(_: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
-    for violation in cluster.violations().into_iter().filter(|violation| violation.fault == Fault::Combination) {
-        report.add(violation.field.finding(&RULE, violation.message));
-    }
-}
+pub(super) const CHECKS: &[Check] =
+    &[Check { rule: &RULE, run: Run::Violations(|_, violation| violation.fault == Fault::Combination) }];

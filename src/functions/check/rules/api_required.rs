@@ -28,10 +28,5 @@ static RULE: Rule = Rule {
     ),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Cluster(check) }];
-
-fn check(_: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
-    for violation in cluster.violations().into_iter().filter(|violation| violation.fault == Fault::Required) {
-        report.add(violation.field.finding(&RULE, violation.message));
-    }
-}
+pub(super) const CHECKS: &[Check] =
+    &[Check { rule: &RULE, run: Run::Violations(|_, violation| violation.fault == Fault::Required) }];

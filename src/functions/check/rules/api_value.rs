@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::cluster::schema::Fault;
+use crate::cluster::schema::{Fault, Violation};
 
 static RULE: Rule = Rule {
     id: "api/value",
@@ -22,14 +22,10 @@ static RULE: Rule = Rule {
     ),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Cluster(check) }];
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Violations(is_bad_value) }];
 
-fn check(world: &World<'_>, cluster: &Cluster<'_>, report: &mut Report) {
+fn is_bad_value(world: &World<'_>, Violation { fault, field, .. }: &Violation<'_>) -> bool {
     // An excerpt may list fewer services than a cluster needs.
-    let counts = |field: &Field<'_>| world.unfinished.is_whole(cluster.object) || field.path() != "spec.services";
-    for violation in cluster.violations() {
-        if matches!(violation.fault, Fault::Value | Fault::Structure) && counts(&violation.field) {
-            report.add(violation.field.finding(&RULE, violation.message));
-        }
-    }
+    matches!(fault, Fault::Value | Fault::Structure)
+        && (world.unfinished.is_whole(field.object) || field.path() != "spec.services")
 }

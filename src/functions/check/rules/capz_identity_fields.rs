@@ -56,9 +56,7 @@ fn check(world: &World<'_>, identity: &Object<'_>, report: &mut Report) {
 
 fn check_secret(world: &World<'_>, reference: &Field<'_>, report: &mut Report) {
     let Some((name, namespace)) = reference.get("name").known().zip(reference.get("namespace").known()) else { return };
-    let copies = |namespace| {
-        world.package.all(&Kind::SECRET.key(namespace, name)).take(100).map(|id| world.package.item(id).open())
-    };
+    let copies = |namespace| world.open_copies(&Kind::SECRET.key(namespace, name));
     let may_have_key = |secret: Object<'_>| {
         secret::field(&secret, "clientSecret").exists()
             || !(secret.at("data").exists() || secret.at("stringData").exists())

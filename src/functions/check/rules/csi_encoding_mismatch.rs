@@ -49,12 +49,11 @@ fn check(world: &World<'_>, report: &mut Report) {
         let (other, theirs) =
             first.entry(format!("{vault}/{secret}").to_lowercase()).or_insert_with(|| (key.clone(), encoding.clone()));
         if *theirs != encoding {
-            let severity =
-                if other.is(HOSTED_CLUSTER) && !key.is(HOSTED_CLUSTER) { Severity::Error } else { Severity::Warning };
+            let defies_cluster = other.is(HOSTED_CLUSTER) && !key.is(HOSTED_CLUSTER);
             let message = format!(
                 "`{secret:.127}` is read as {encoding:.20} here and as {theirs:.20} by {other}, and one would fail to decode; make them agree"
             );
-            report.add(field.finding(&RULE, message).with_severity(severity));
+            report.add(field.finding(&RULE, message).mild_if(!defies_cluster));
         }
     };
     for cluster in world.held.clusters() {

@@ -51,7 +51,7 @@ fn check(_: &World<'_>, credential: &Object<'_>, report: &mut Report) {
 }
 
 fn check_coverage(world: &World<'_>, report: &mut Report) {
-    let severity = if world.held.all(aso::CREDENTIAL).next().is_some() { Severity::Error } else { Severity::Warning };
+    let are_kept_elsewhere = world.held.all(aso::CREDENTIAL).next().is_none();
     for link in &world.aso.links {
         let (cluster, identity) = (Cluster::any(link.cluster), &world.aso.identities[&link.identity]);
         let issuer = cluster.spec.get("issuerURL").known();
@@ -77,7 +77,10 @@ fn check_coverage(world: &World<'_>, report: &mut Report) {
                 );
                 let at = subjects.iter().find(|subject| component_of(subject.text()).is_none()).or(subjects.first());
                 report.add(
-                    at.cloned().unwrap_or_else(|| holder.at("spec")).finding(&RULE, message).with_severity(severity),
+                    at.cloned()
+                        .unwrap_or_else(|| holder.at("spec"))
+                        .finding(&RULE, message)
+                        .mild_if(are_kept_elsewhere),
                 );
             }
         }

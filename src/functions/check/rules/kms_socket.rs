@@ -53,15 +53,15 @@ fn check(world: &World<'_>, spec: &Field<'_>, report: &mut Report) {
         volume.node().and_then(|it| it.get("secret")?.str_at("secretName")) == Some(encryption::SECRET)
     };
     let Some(volume) = spec.get("volumes").items().find(names_config) else { return };
-    let copies = world.package.all(&Kind::SECRET.key(&spec.object.key().namespace, encryption::SECRET)).take(100);
+    let copies = world.open_copies(&Kind::SECRET.key(&spec.object.key().namespace, encryption::SECRET));
     let sockets: HashSet<_> =
         sidecars.iter().filter_map(|it| socket(it, pod::flag_value(it, "--listen-addr")?.1)).collect();
     let is_served = |endpoint: &str| {
         let reached = pod::containers(spec).next().and_then(|main| socket(&main, endpoint));
         taken.contains(endpoint) || reached.is_some_and(|it| sockets.contains(&it))
     };
-    let unserved = |id| {
-        let providers = encryption::providers(&world.package.item(id).open(), encryption::KEY).unwrap_or_default();
+    let unserved = |secret: Object<'_>| {
+        let providers = encryption::providers(&secret, encryption::KEY).unwrap_or_default();
         providers.into_iter().find(|provider| provider.kind == "kms" && !is_served(&provider.endpoint))
     };
     // With several copies of the Secret, one that fits is enough.

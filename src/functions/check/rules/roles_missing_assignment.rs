@@ -107,11 +107,7 @@ fn check(world: &World<'_>, report: &mut Report) {
                     scope.described(),
                     target.rsplit('/').next().unwrap_or_default(),
                 );
-                report.add(object.at("spec").finding(&RULE, message).with_severity(if is_certain {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                }));
+                report.add(object.at("spec").finding(&RULE, message).mild_if(!is_certain));
             }
         }
     }

@@ -55,8 +55,7 @@ fn check(world: &World<'_>, report: &mut Report) {
             report.add(literal.finding(&RULE, message));
         }
         let (name, key) = (from.get("name").text(), from.get("key"));
-        let copies = world.package.all(&Kind::CONFIG_MAP.key(&assignment.key().namespace, name)).take(100);
-        let mut copies = copies.map(|id| world.package.item(id).open());
+        let mut copies = world.open_copies(&Kind::CONFIG_MAP.key(&assignment.key().namespace, name));
         match world.aso.exported(assignment) {
             Some((_, "principalId")) => {}
             Some((id, which)) => report.add(key.finding(
