@@ -80,7 +80,7 @@ impl IdentityType {
         serde_json::from_value(name.into()).ok()
     }
 
-    /// The fields that are missing or wrong for this type, each with its problem and remedy.
+    /// The fields that are missing or wrong for this type, each with its problem and fix.
     /// `value` gives the text at a dotted path of the spec, or nothing.
     pub fn faults<'v>(self, value: impl Fn(&'static str) -> &'v str) -> Vec<(&'static str, String, &'static str)> {
         const WITH_SECRET: &[&str] = &["clientID", "tenantID", "clientSecret.name", "clientSecret.namespace"];
@@ -141,8 +141,8 @@ pub fn warn_of_type_change(package: &Package<'_>, identity: &Key, new: IdentityT
         let field = existing.at("spec.type");
         if IdentityType::named(field.text()).is_some_and(|old| old != new) {
             let problem = format!("`type` becomes {new:?}, and is immutable");
-            let remedy = "delete the live object so that it is re-created";
-            report.add(field.finding(&TYPE_CHANGE, problem, remedy));
+            let fix = "delete the live object so that it is re-created";
+            report.add(field.finding(&TYPE_CHANGE, problem, fix));
         }
     }
 }

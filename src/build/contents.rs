@@ -16,7 +16,7 @@ use super::tools::failure;
 use super::tree::keep;
 use crate::cluster::HOSTED_CLUSTER;
 use crate::config::{self, Setting};
-use crate::intent::{Deployed, Makeup};
+use crate::intent::{BuildInputs, Deployed};
 use crate::krm::build_rules::{ELSEWHERE, FAILED, NO_OBJECTS, REMOTE, UNKNOWN_VALUES};
 use crate::krm::{Finding, Item, Key, Package, Parsed, ReadError, Report, Severity, Source};
 use crate::yaml::{self, MAX_PIECES};
@@ -31,7 +31,7 @@ pub struct Part {
     pub applied: Vec<Item<'static>>,
     pub deployment: Deployed,
     pub is_complete: bool,
-    pub makeup: Makeup,
+    pub build_inputs: BuildInputs,
     pub settings: Vec<Setting>,
 }
 
@@ -81,7 +81,7 @@ impl Part {
             applied: Vec::new(),
             deployment,
             is_complete: false,
-            makeup: Makeup::default(),
+            build_inputs: BuildInputs::default(),
             settings: Vec::new(),
         }
     }
@@ -89,9 +89,9 @@ impl Part {
     fn of(plan: &Plan) -> Self {
         let (name, folder, settings) = (plan.name.clone(), plan.shown_folder.clone(), plan.inputs.settings.clone());
         let files = plan.inputs.texts.iter().map(|text| text.source.name.clone()).collect();
-        let makeup = Makeup { files, deployer: plan.deployer().cloned() };
+        let build_inputs = BuildInputs { files, deployer: plan.deployer().cloned() };
         let deployment = if plan.is_dropped { Deployed::No } else { Deployed::Yes };
-        Self { name, folder, settings, makeup, ..Self::loose(Vec::new(), deployment) }
+        Self { name, folder, settings, build_inputs, ..Self::loose(Vec::new(), deployment) }
     }
 
     pub fn is_loose(&self) -> bool {
@@ -239,7 +239,7 @@ impl Contents {
             overlay.clusters().next().is_some() && !own.iter().any(is_kept)
         };
         if !self.parts.iter().filter(|part| overlays.contains(&part.name)).any(is_renamed_by) {
-            part.deployment = Deployed::Perhaps;
+            part.deployment = Deployed::PossiblyBase;
         }
         if part.clusters().next().is_some() {
             self.parts.push(part);
@@ -292,7 +292,7 @@ fn gaps_of(plan: &Plan, least: Severity) -> (Vec<Finding>, Vec<Finding>) {
     (merge_remotes(&left_out), others)
 }
 
-/// One finding for the URLs that a file lists in a row, since they share a remedy.
+/// One finding for the URLs that a file lists in a row, since they share a fix.
 fn merge_remotes(gaps: &[Finding]) -> Vec<Finding> {
     let is_alike = |a: &Finding, b: &Finding| {
         a.rule.id == REMOTE.id && b.rule.id == REMOTE.id && a.file == b.file && a.severity == b.severity
@@ -310,7 +310,7 @@ fn merge_remotes(gaps: &[Finding]) -> Vec<Finding> {
 /// A chart that nothing points at is often given its values by a pipeline, and is not broken.
 fn with_chart_advice(plan: &Plan, mut cause: Finding) -> Finding {
     if cause.rule.id == FAILED.id && plan.deployment.is_none() && matches!(plan.recipe, Ok(Recipe::Helm { .. })) {
-        cause.remedy.push_str("; if it needs more values than its own, check what `helm template` prints with them");
+        cause.fix.push_str("; if it needs more values than its own, check what `helm template` prints with them");
     }
     cause
 }
@@ -334,6 +334,6 @@ fn without_objects(source: &Source, items: &[Item<'_>]) -> Option<Finding> {
         return None;
     }
     let problem = "this file holds no Kubernetes object, so nothing in it was checked";
-    let remedy = "name the manifests, or the folder that uses this file";
-    Some(Finding { file: Some(source.name.clone()), ..Finding::new(&NO_OBJECTS, problem, remedy) })
+    let fix = "name the manifests, or the folder that uses this file";
+    Some(Finding { file: Some(source.name.clone()), ..Finding::new(&NO_OBJECTS, problem, fix) })
 }

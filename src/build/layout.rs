@@ -30,7 +30,7 @@ pub struct Layout {
     pub report: Report,
 }
 
-pub struct Sorter<'s> {
+pub struct EnvironmentFinder<'s> {
     pub repository: &'s Repository<'s>,
     pub builder: &'s Builder,
     pub walk: &'s Walk,
@@ -47,7 +47,7 @@ struct Folder {
     is_inert: bool,
 }
 
-impl Sorter<'_> {
+impl EnvironmentFinder<'_> {
     pub fn layout(&self) -> Layout {
         let folders = self.folders();
         let tops = self.tops(&folders);
@@ -215,7 +215,7 @@ impl Sorter<'_> {
         let cause = chart.plan.recipe.as_ref().err().filter(|it| it.rule.id == REMOTE.id && !chart.is_component())?;
         let problem = format!("this chart was not checked: {}", cause.problem);
         let file = Some(self.repository.tree.shown(&chart.file));
-        Some(Finding { file, ..Finding::new(&ELSEWHERE, problem, &cause.remedy) })
+        Some(Finding { file, ..Finding::new(&ELSEWHERE, problem, &cause.fix) })
     }
 
     fn report_idle_patterns(&self, plans: &[Plan], report: &mut Report) {

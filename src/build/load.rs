@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::contents::Contents;
-use super::layout::{Layout, Sorter};
+use super::layout::{EnvironmentFinder, Layout};
 use super::recipe::Builder;
 use super::repository::Repository;
 use super::revision::{Revision, Revisions};
@@ -187,13 +187,13 @@ impl Loader {
         let repository = Repository::new(&survey.tree, &survey.roots, self.request.tools);
         let (builder, purpose) = (&self.builder, &self.request.purpose);
         let Survey { walk, selection, .. } = survey;
-        Sorter { repository: &repository, builder, walk, selection, purpose }.layout()
+        EnvironmentFinder { repository: &repository, builder, walk, selection, purpose }.layout()
     }
 
     fn build(&self, survey: &Survey, layout: Layout) -> Result<Contents> {
         let mut contents = Contents::build(layout, &self.builder)?;
         contents.report.findings.extend(survey.report.findings.iter().cloned());
-        for file in contents.parts.iter_mut().flat_map(|part| &mut part.makeup.files) {
+        for file in contents.parts.iter_mut().flat_map(|part| &mut part.build_inputs.files) {
             *file = survey.tree.label_of_shown(file);
         }
         if matches!(self.request.purpose, Purpose::Review) {

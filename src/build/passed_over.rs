@@ -35,8 +35,8 @@ pub fn values_files(plans: &[Plan]) -> Vec<PassedOver> {
             let mut used = plans.iter().flat_map(|plan| texts_of(plan, Role::Settings));
             if is_values && !used.any(|used| std::ptr::eq(used, source)) {
                 let problem = "nothing in the input builds the chart with these values, so they were not checked";
-                let remedy = "check the output of `helm template --values`, or leave the file out with `exclude`";
-                let finding = Finding { file: Some(source.name.clone()), ..Finding::new(&NOT_JUDGED, problem, remedy) };
+                let fix = "check the output of `helm template --values`, or leave the file out with `exclude`";
+                let finding = Finding { file: Some(source.name.clone()), ..Finding::new(&NOT_JUDGED, problem, fix) };
                 let content = super::data::document(&source.text).map(|values| yaml::to_document(&values));
                 found.push(PassedOver { finding, content: content.unwrap_or_else(|_| source.text.clone()) });
             }
@@ -92,9 +92,9 @@ pub fn moved_sources(before: &[Plan], after: &[Plan]) -> Vec<Finding> {
     let has_moved = |plan: &&Plan| earlier.get(&plan.name).is_some_and(|&old| *old != plan.inputs.revisions);
     let warning = |plan: &Plan| {
         let problem = format!("{} moves to another Git revision, and the two were not compared", plan.name);
-        let remedy = "check out the new one, and name the old one in `--previous-ref`";
+        let fix = "check out the new one, and name the old one in `--previous-ref`";
         let file = plan.inputs.texts.last().map(|text| text.source.name.clone());
-        Finding { file, severity: Severity::Warning, ..Finding::new(&NOT_JUDGED, problem, remedy) }
+        Finding { file, severity: Severity::Warning, ..Finding::new(&NOT_JUDGED, problem, fix) }
     };
     after.iter().filter(has_moved).map(warning).collect()
 }
@@ -116,6 +116,6 @@ pub fn misspelt_cluster(item: &Item<'_>) -> Option<Finding> {
         kind => !item.key().is(HOSTED_CLUSTER) && closest(kind, [HOSTED_CLUSTER.name]).is_some(),
     };
     let problem = "the `kind` or `apiVersion` of this HostedCluster was wrong, so it looks new";
-    let remedy = "compare with the last revision that was applied";
-    is_meant.then(|| Finding::new(&UNREADABLE, problem, remedy).about(item))
+    let fix = "compare with the last revision that was applied";
+    is_meant.then(|| Finding::new(&UNREADABLE, problem, fix).about(item))
 }

@@ -104,7 +104,7 @@ impl Newcomers {
             let folders: HashSet<_> = part.clusters().filter(|cluster| is_one(cluster)).map(folder_of).collect();
             let is_whole = !part.is_loose();
             // What deploys it now may lie outside the named paths too.
-            part.makeup.deployer = None;
+            part.build_inputs.deployer = None;
             part.items.retain(|item| match item.key().is(HOSTED_CLUSTER) {
                 true => is_one(item),
                 false => is_whole || folders.contains(&folder_of(item)),
@@ -138,8 +138,8 @@ pub fn keep_what_hinders(before: &mut Contents, after: &Contents, was_named: boo
 
     let has_objects = before.parts.iter().flat_map(|part| &part.items).any(|item| !item.key().kind.is_empty());
     if was_named && !has_objects && before.unbuilt.is_empty() && before.unreadable.is_empty() {
-        let remedy = "check the step that writes it, or leave out --previous if all is new";
-        before.report.add(Finding::new(&NO_OBJECTS, "there is no object", remedy));
+        let fix = "check the step that writes it, or leave out --previous if all is new";
+        before.report.add(Finding::new(&NO_OBJECTS, "there is no object", fix));
     }
 }
 

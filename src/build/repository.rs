@@ -189,9 +189,9 @@ impl<'r> Repository<'r> {
     }
 }
 
-pub fn elsewhere(source: &str, remedy: &str) -> Box<Finding> {
+pub fn elsewhere(source: &str, fix: &str) -> Box<Finding> {
     let problem = format!("it comes from {:.200}, which is not what is checked out here", without_credentials(source));
-    Finding::new(&ELSEWHERE, problem, remedy).into()
+    Finding::new(&ELSEWHERE, problem, fix).into()
 }
 
 fn is_in_work_tree(path: &Path, top: &Path) -> bool {

@@ -83,7 +83,7 @@ impl Contents {
             let has_defaults = !has_configs && (is_alone || part.clusters().next().is_some());
             let configs =
                 read_configs(&configs, has_defaults, &[&self.settings[..], &part.settings].concat(), &mut own);
-            if part.deployment != Deployed::Perhaps {
+            if part.deployment != Deployed::PossiblyBase {
                 revision.objects += part.items.iter().filter(|item| !item.key().kind.is_empty()).count();
                 revision.check_configs.extend(configs.check.iter().cloned());
             }
@@ -92,9 +92,16 @@ impl Contents {
             let package = Package::new(part.items);
             let mut selection = Report::default();
             let environment = Environment::new(package, configs, &mut selection);
-            let Part { name, deployment, is_complete, makeup, .. } = part;
-            revision.environments.push(Environment { name, applied, deployment, is_complete, makeup, ..environment });
-            if deployment != Deployed::Perhaps {
+            let Part { name, deployment, is_complete, build_inputs, .. } = part;
+            revision.environments.push(Environment {
+                name,
+                applied,
+                deployment,
+                is_complete,
+                build_inputs,
+                ..environment
+            });
+            if deployment != Deployed::PossiblyBase {
                 revision.report.absorb(own);
                 revision.intent_report.absorb(selection);
             }

@@ -28,7 +28,7 @@ impl Contents {
     /// One run for all, since the output is applied together. One for each environment where the configs of one would
     /// then select the clusters of another.
     pub fn runs(&mut self) -> Vec<Run> {
-        self.parts.retain(|part| part.deployment != Deployed::Perhaps);
+        self.parts.retain(|part| part.deployment != Deployed::PossiblyBase);
         self.prepare_parts();
         let shares = sharing::share(&self.parts, &self.given);
         let (has_configs, exports) = (self.has_configs(&shares.configs), exports(&self.parts));

@@ -70,16 +70,16 @@ pub fn share(parts: &[Part], given: &[Item<'static>]) -> Shares {
         let mut takers = Vec::new();
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| candidate.works_on(part)) {
             let is_offered = candidate.is_shared && (!is_confined || is_beside(part));
-            if index == candidate.home || is_offered && !candidate.is_outdone(index, part, &candidates) {
+            if index == candidate.home || is_offered && !candidate.is_overridden(index, part, &candidates) {
                 takers.push(index);
             } else if candidate.read.write_anything()
-                && part.deployment != Deployed::Perhaps
-                && parts[candidate.home].deployment != Deployed::Perhaps
+                && part.deployment != Deployed::PossiblyBase
+                && parts[candidate.home].deployment != Deployed::PossiblyBase
             {
                 may_join = false;
             }
         }
-        if !takers.iter().any(|&index| parts[index].deployment != Deployed::Perhaps) {
+        if !takers.iter().any(|&index| parts[index].deployment != Deployed::PossiblyBase) {
             takers.push(candidate.home);
             takers.dedup();
         }
@@ -133,7 +133,7 @@ impl<'c> Candidate<'c> {
     }
 
     /// Whether each cluster of `part` that this selects has a config of this kind that is its own, or nearer.
-    fn is_outdone(&self, index: usize, part: &Part, all: &[Self]) -> bool {
+    fn is_overridden(&self, index: usize, part: &Part, all: &[Self]) -> bool {
         let Some((selector, target)) = self.selector() else { return false };
         part.clusters().filter(|cluster| selector.matches(&cluster.header)).all(|cluster| {
             let nearness = |config: &Self| paths::shared_start(config.item.file(), cluster.file());

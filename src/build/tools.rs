@@ -129,14 +129,14 @@ impl Tools {
     }
 }
 
-pub fn failure(problem: impl Into<String>, remedy: &str) -> Box<Finding> {
-    Finding::new(&FAILED, problem, remedy).into()
+pub fn failure(problem: impl Into<String>, fix: &str) -> Box<Finding> {
+    Finding::new(&FAILED, problem, fix).into()
 }
 
 /// `what` completes "it needs".
 pub fn foreign_code(what: &str) -> Box<Finding> {
-    let remedy = "hcp-identity runs no code from its input, so build it yourself and name the output";
-    Finding::new(&FOREIGN_CODE, format!("it needs {what}"), remedy).into()
+    let fix = "hcp-identity runs no code from its input, so build it yourself and name the output";
+    Finding::new(&FOREIGN_CODE, format!("it needs {what}"), fix).into()
 }
 
 /// A folder that only this user can read, and that is removed when the build ends.

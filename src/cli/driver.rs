@@ -126,7 +126,7 @@ impl ClusterFilter {
 /// For a command that runs none of `check`'s rules.
 pub fn load(input: &Input) -> Result<Revision> {
     let mut revision = input.loader(Purpose::Review, Vec::new())?.revision()?;
-    let deployed = revision.environments.iter().filter(|it| it.deployment != Deployed::Perhaps);
+    let deployed = revision.environments.iter().filter(|it| it.deployment != Deployed::PossiblyBase);
     let mut misspelt = Report::from_iter(deployed.flat_map(|it| misspelt_clusters(&it.package)));
     revision.relocate(&mut misspelt);
     misspelt.merge_environments();
@@ -152,7 +152,7 @@ impl Revision {
 
     /// The clusters that `filter` lets through, but for those of a mere base. A name that none has is an error.
     pub fn clusters(&self, filter: &ClusterFilter) -> Result<Vec<(&Environment<'static>, &Intent)>> {
-        let environments = self.environments.iter().filter(|it| it.deployment != Deployed::Perhaps);
+        let environments = self.environments.iter().filter(|it| it.deployment != Deployed::PossiblyBase);
         let all = environments.flat_map(|environment| environment.intents.iter().map(move |it| (environment, it)));
         let clusters: Vec<_> = all.filter(|(_, intent)| filter.matches(&intent.id)).collect();
         if let Some(name) = filter.name().filter(|_| clusters.is_empty()) {
@@ -164,7 +164,7 @@ impl Revision {
     /// The environments whose workloads are of interest: none, when one cluster was asked for.
     pub fn environments_for_workloads(&self, filter: &ClusterFilter) -> impl Iterator<Item = &Environment<'static>> {
         let is_wanted = filter.name().is_none();
-        self.environments.iter().filter(move |it| is_wanted && it.deployment != Deployed::Perhaps)
+        self.environments.iter().filter(move |it| is_wanted && it.deployment != Deployed::PossiblyBase)
     }
 }
 

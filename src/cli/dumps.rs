@@ -35,11 +35,11 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Result<Inventory> {
         }
     }
     for error in passed_over {
-        let (problem, remedy) = (format!("this file is passed over: {}", error.cause.message), "");
+        let (problem, fix) = (format!("this file is passed over: {}", error.cause.message), "");
         report.add(Finding {
             file: Some(error.file.clone()),
             position: Some(Position { line: error.cause.line, column: 1 }),
-            ..Finding::new(&UNREADABLE_DUMP, problem, remedy)
+            ..Finding::new(&UNREADABLE_DUMP, problem, fix)
         });
     }
     Ok(inventory)

@@ -114,10 +114,10 @@ fn place<'r>(
                 edit.clusters.push((written.key().clone(), cluster));
             }
             Err(reason) => {
-                let (id, remedy) =
+                let (id, fix) =
                     (&cluster.intent.id, "add the patch on standard output to its kustomization, or set those values");
                 let problem = format!("no file is changed, since {id} {reason}");
-                report.add(cluster.intent.location.finding(&NO_OWN_FILE, problem, remedy));
+                report.add(cluster.intent.location.finding(&NO_OWN_FILE, problem, fix));
                 patches +=
                     &format!("---\n# For {}.\n{}", printable(&id.to_string()), cluster.imports.to_document(written));
             }

@@ -103,8 +103,8 @@ pub fn providers(secret: &Object<'_>, key: &str) -> Parsed<Vec<Provider>> {
     let tree = Tree::parse(text.reveal()).ok().filter(|tree| tree.root().items_at("resources").next().is_some());
     let Some(tree) = tree else {
         let problem = "this is no EncryptionConfiguration that can be read, so the keys in use are unknown";
-        let remedy = "restore it";
-        return secret::field(secret, key).fail(&STRANDED_KEY, problem, remedy);
+        let fix = "restore it";
+        return secret::field(secret, key).fail(&STRANDED_KEY, problem, fix);
     };
     if entry_count(tree.root()) > MAX_ENTRIES {
         let problem = format!("this lists more than {MAX_ENTRIES} resources and keys, so they were not compared");

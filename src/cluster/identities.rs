@@ -110,8 +110,8 @@ impl<'t> Cluster<'t> {
         } else if component.id == ComponentId::Kms && of_other_mode.exists() {
             let (wrong, right, mode) = (of_other_mode.name(), field.name(), mode.described());
             let problem = format!("the cluster uses {mode}, so the KMS provider cannot sign in with `{wrong}`");
-            let remedy = format!("use `{right}` instead");
-            of_other_mode.fail(&KMS_MODE, problem, remedy)
+            let fix = format!("use `{right}` instead");
+            of_other_mode.fail(&KMS_MODE, problem, fix)
         } else {
             Err(self.missing_identity(mode, component).into())
         }
@@ -121,11 +121,11 @@ impl<'t> Cluster<'t> {
         let field = self.identity(mode, component);
         let problem =
             format!("{} cannot sign in to Azure without the identity `{}`", component.deployment, field.name());
-        let remedy = match component.capability {
+        let fix = match component.capability {
             Some(capability) => format!("add it, or disable the capability {capability}"),
             None => "add it".into(),
         };
-        field.finding(&MISSING_FIELD, problem, remedy)
+        field.finding(&MISSING_FIELD, problem, fix)
     }
 
     /// Today's CRD requires the encoding, the earlier one defaults it, and the first had none.

@@ -61,8 +61,8 @@ impl<'t> Kms<'t> {
             let is_azure = key.entries().next().is_some() && matches!(key.get("provider").text(), "" | "Azure");
             if is_azure && !key.get("azure").exists() {
                 let problem = "this key would not be served";
-                let remedy = "write it as `{provider: Azure, azure: {keyVaultName, keyName, keyVersion}}`";
-                report.add(key.finding(&INVALID_FIELD, problem, remedy));
+                let fix = "write it as `{provider: Azure, azure: {keyVaultName, keyName, keyVersion}}`";
+                report.add(key.finding(&INVALID_FIELD, problem, fix));
             }
         }
     }

@@ -68,8 +68,8 @@ impl<'t> Cluster<'t> {
         let (name, field) = (self.name()?, self.object.at("metadata.namespace"));
         if field.is_blank() {
             let problem = "the control plane's namespace is derived from the cluster's, which is missing";
-            let remedy = "set it, or set `controlPlaneNamespace` in the config";
-            return field.fail(&MISSING_FIELD, problem, remedy);
+            let fix = "set it, or set `controlPlaneNamespace` in the config";
+            return field.fail(&MISSING_FIELD, problem, fix);
         }
         let namespace = default_namespace(&required::<Label>(&field)?, &name);
         Label::parse(&namespace).ok_or_else(|| {
@@ -77,8 +77,8 @@ impl<'t> Cluster<'t> {
             let problem = format!(
                 "the control plane's namespace `{namespace}` has {length} characters, and Kubernetes allows 63"
             );
-            let remedy = "shorten the cluster's name or namespace";
-            self.object.at("metadata.name").finding(&NAMESPACE, problem, remedy).into()
+            let fix = "shorten the cluster's name or namespace";
+            self.object.at("metadata.name").finding(&NAMESPACE, problem, fix).into()
         })
     }
 
@@ -86,8 +86,8 @@ impl<'t> Cluster<'t> {
         let field = self.spec.get("infraID");
         if field.is_blank() {
             let problem = "`infraID` is missing, and the random one that HyperShift would pick cannot be known here";
-            let remedy = "set it";
-            return field.fail(&MISSING_FIELD, problem, remedy);
+            let fix = "set it";
+            return field.fail(&MISSING_FIELD, problem, fix);
         }
         required(&field)
     }
@@ -196,8 +196,8 @@ impl<'t> Cluster<'t> {
         }
         if mode == "shared" && port.exists() {
             let Ok(number @ 1..) = string(&port, "a port")?.parse() else {
-                let remedy = "give a number from 1 to 65535, in quotes";
-                return port.fail(&INVALID_FIELD, "HyperShift refuses this probe port", remedy);
+                let fix = "give a number from 1 to 65535, in quotes";
+                return port.fail(&INVALID_FIELD, "HyperShift refuses this probe port", fix);
             };
             probe.port = Some(number);
         }

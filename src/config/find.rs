@@ -22,8 +22,8 @@ impl Configs {
         for item in items.iter().filter(|item| !kinds.contains(&kind_of(item))) {
             let kind = &item.key().kind;
             let problem = format!("`{kind:.60}` is no config of hcp-identity");
-            let remedy = suggest(kind, &kinds);
-            report.add(item.open().at("kind").finding(&rules::UNKNOWN_KIND, problem, remedy));
+            let fix = suggest(kind, &kinds);
+            report.add(item.open().at("kind").finding(&rules::UNKNOWN_KIND, problem, fix));
         }
         let mut reader =
             Reader { items, settings, unused: settings.iter().map(|(key, _)| key.as_str()).collect(), report };
@@ -39,8 +39,8 @@ impl Configs {
         }
         for (key, _) in settings.iter().filter(|(key, _)| reader.unused.contains(key.as_str())) {
             let problem = format!("the parameter `{key:.60}` is no key of any config here");
-            let remedy = "`hcp-identity schema KIND` lists the keys";
-            reader.report.add(Finding::new(&rules::UNKNOWN_KEY, problem, remedy));
+            let fix = "`hcp-identity schema KIND` lists the keys";
+            reader.report.add(Finding::new(&rules::UNKNOWN_KEY, problem, fix));
         }
         configs
     }
@@ -108,9 +108,9 @@ impl<'a> Reader<'_, 'a> {
             ));
             let mut faults = Report::default();
             spec = merged.and_then(|merged| schema::read(&merged.open().at("spec"), spec_schema, &mut faults));
-            for Finding { field, rule, problem, remedy, .. } in faults.findings {
+            for Finding { field, rule, problem, fix, .. } in faults.findings {
                 let path = field.as_deref().and_then(|path| path.strip_prefix("spec.")).unwrap_or_default();
-                self.report.add(config.finding(path, rule, problem, remedy));
+                self.report.add(config.finding(path, rule, problem, fix));
             }
         }
         match spec.map(|data| T::deserialize(&data).map(|spec| (spec, data))) {

@@ -92,24 +92,24 @@ impl<T: Spec> Config<T> {
         path: &str,
         rule: &'static Rule,
         problem: impl Into<String>,
-        remedy: impl Into<String>,
+        fix: impl Into<String>,
     ) -> Finding {
         match self.location(path) {
-            Some(location) => location.finding(rule, problem, remedy),
+            Some(location) => location.finding(rule, problem, fix),
             None => {
-                let remedy = format!("{} (no {} was given)", remedy.into(), T::KIND);
+                let fix = format!("{} (no {} was given)", fix.into(), T::KIND);
                 Finding {
                     field: Some(format!("spec.{path}")),
                     field_state: FieldState::Missing,
-                    ..Finding::new(rule, problem, remedy)
+                    ..Finding::new(rule, problem, fix)
                 }
             }
         }
     }
 
-    /// A setting that is optional until something needs it. `remedy` says what it is and where to find it.
-    pub fn needed<V: Clone>(&self, value: &Option<V>, path: &str, remedy: &str) -> Parsed<V> {
-        value.clone().ok_or_else(|| self.finding(path, &rules::MISSING, format!("`{path}` is not set"), remedy).into())
+    /// A setting that is optional until something needs it. `fix` says what it is and where to find it.
+    pub fn needed<V: Clone>(&self, value: &Option<V>, path: &str, fix: &str) -> Parsed<V> {
+        value.clone().ok_or_else(|| self.finding(path, &rules::MISSING, format!("`{path}` is not set"), fix).into())
     }
 }
 

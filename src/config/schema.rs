@@ -126,7 +126,7 @@ fn mapping(field: &Field<'_>, schema: &Json, report: &mut Report) -> Option<Json
     for (key, child) in field.entries() {
         match schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]) {
             Json::Bool(false) => {
-                report.add(child.finding(&UNKNOWN_KEY, format!("`{key:.60}` is not a known key"), remedy(key, schema)))
+                report.add(child.finding(&UNKNOWN_KEY, format!("`{key:.60}` is not a known key"), fix(key, schema)))
             }
             inner if child.exists() => data.extend(read(&child, inner, report).map(|value| (key.to_owned(), value))),
             _ => {}
@@ -144,7 +144,7 @@ fn keys(schema: &Json) -> impl Iterator<Item = (&str, &Json)> {
 }
 
 /// A near miss here, or the same key one level down, where wrong indentation would have taken it from.
-fn remedy(key: &str, schema: &Json) -> String {
+fn fix(key: &str, schema: &Json) -> String {
     let known: Vec<_> = keys(schema).map(|(name, _)| name).filter(|name| !name.starts_with("args")).collect();
     match keys(schema).find(|(_, inner)| inner["properties"].get(key).is_some()) {
         Some((parent, _)) if closest(key, known.iter().copied()).is_none() => format!("it belongs under `{parent}`"),

@@ -90,8 +90,8 @@ impl Selection<'_> {
         }
         if count == 0 && keys_for_one.is_empty() {
             let problem = "no HostedCluster on Azure is selected, so nothing is done";
-            let remedy = "add one to the input, or correct `clusterSelector`";
-            report.add(config.finding("clusterSelector", &rules::NO_CLUSTER, problem, remedy));
+            let fix = "add one to the input, or correct `clusterSelector`";
+            report.add(config.finding("clusterSelector", &rules::NO_CLUSTER, problem, fix));
         }
         indices
     }

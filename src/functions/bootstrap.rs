@@ -90,8 +90,8 @@ fn from_token(secret: &Object<'_>, config: &Config<Spec>) -> Parsed<String> {
     }
     if ca.reveal().contains("PRIVATE KEY") {
         let problem = "this holds a private key, which every node would get";
-        let remedy = "give the CA's certificates alone";
-        return secret::field(secret, "ca.crt").fail(&CREDENTIAL, problem, remedy);
+        let fix = "give the CA's certificates alone";
+        return secret::field(secret, "ca.crt").fail(&CREDENTIAL, problem, fix);
     }
     let server = config.needed(
         &config.spec.server,
@@ -160,7 +160,7 @@ fn admit(verdicts: &[Verdict], secret: &Object<'_>, key: &'static str, spec: &Sp
         verdicts.iter().find(|verdict| **verdict == Verdict::Admin).into_iter().chain(verdicts).find_map(refusal);
     match gravest.or_else(|| verdicts.is_empty().then(|| ("holds no credential".into(), "add the node bootstrapper's")))
     {
-        Some((problem, remedy)) => secret::field(secret, key).fail(&CREDENTIAL, format!("`{key}` {problem}"), remedy),
+        Some((problem, fix)) => secret::field(secret, key).fail(&CREDENTIAL, format!("`{key}` {problem}"), fix),
         None => Ok(()),
     }
 }

@@ -74,8 +74,8 @@ fn plans(package: &Package<'_>, configs: &[Config<Spec>], report: &mut Report) -
     for config in configs {
         let mut plan = Plan { identities: Vec::new(), references: Vec::new() };
         for (index, identity) in config.spec.identities.iter().enumerate() {
-            let finding = |key: &str, rule, problem: &str, remedy: &str| {
-                config.finding(&format!("identities.{index}.{key}"), rule, problem, remedy)
+            let finding = |key: &str, rule, problem: &str, fix: &str| {
+                config.finding(&format!("identities.{index}.{key}"), rule, problem, fix)
             };
             if !names.insert((&identity.namespace, &identity.name)) {
                 report.add(finding(
@@ -90,15 +90,15 @@ fn plans(package: &Package<'_>, configs: &[Config<Spec>], report: &mut Report) -
             for (id, path) in candidates.select(&identity.cluster_selector).into_iter().map(|at| users[at]) {
                 let key = package.item(id).key();
                 if let Some(other) = claimed_by.insert(id, &identity.name) {
-                    let (problem, remedy) = (
+                    let (problem, fix) = (
                         format!("the identity `{other}` selects {key} too, and a cluster has one identity"),
                         "narrow one `clusterSelector`",
                     );
-                    report.add(finding("clusterSelector", &rules::OVERLAP, &problem, remedy));
+                    report.add(finding("clusterSelector", &rules::OVERLAP, &problem, fix));
                 } else if key.namespace.is_empty() {
                     let problem = "this cluster has no namespace, so none can be allowed to use its identity";
-                    let remedy = "set it";
-                    report.add(package.item(id).open().at("metadata.namespace").finding(&MALFORMED, problem, remedy));
+                    let fix = "set it";
+                    report.add(package.item(id).open().at("metadata.namespace").finding(&MALFORMED, problem, fix));
                 } else {
                     namespaces.insert(key.namespace.as_str());
                     plan.references.push((id, Desired::at(path, identity.reference())));
@@ -106,15 +106,15 @@ fn plans(package: &Package<'_>, configs: &[Config<Spec>], report: &mut Report) -
             }
             if namespaces.is_empty() {
                 let problem = "no cluster is selected, so no namespace may use this identity";
-                let remedy = "correct `clusterSelector` if one should";
-                report.add(finding("clusterSelector", &rules::NO_CLUSTER, problem, remedy));
+                let fix = "correct `clusterSelector` if one should";
+                report.add(finding("clusterSelector", &rules::NO_CLUSTER, problem, fix));
             }
             let spec = identity.to_spec(namespaces);
             let json = json!(spec);
             let value = |path: &str| path.split('.').fold(&json, |json, key| &json[key]).as_str().unwrap_or_default();
-            for (path, problem, remedy) in identity.kind.faults(value) {
+            for (path, problem, fix) in identity.kind.faults(value) {
                 let rule = if value(path).is_empty() { &rules::MISSING } else { &rules::INVALID };
-                report.add(finding(path, rule, &problem, remedy));
+                report.add(finding(path, rule, &problem, fix));
             }
             let generated = Generated::with_spec(capz::IDENTITY, &identity.namespace, &identity.name, &spec);
             capz::warn_of_type_change(package, &generated.key, spec.kind, report);

@@ -53,14 +53,14 @@ pub fn manifests(package: &Package<'_>, report: &mut Report) -> Vec<ItemId> {
         let parts = [("apiVersion", &item.header.api_version), ("kind", &key.kind), ("metadata.name", &key.name)];
         if is_something_else && item.source.is_some_and(|source| source.walked) && key.name.is_empty() {
             let problem = "this is no Kubernetes object, and is left out";
-            let remedy = "move it if it is not meant to be here";
-            report.add(Finding::new(&check::UNREADABLE, problem, remedy).about(item).with_severity(Severity::Warning));
+            let fix = "move it if it is not meant to be here";
+            report.add(Finding::new(&check::UNREADABLE, problem, fix).about(item).with_severity(Severity::Warning));
         } else if let Some((path, _)) = parts.iter().find(|(path, value)| {
             value.is_empty() && !(*path == "metadata.name" && item.open().at("metadata.generateName").exists())
         }) {
             let problem = format!("`{path}` is missing, so this could not be applied");
-            let remedy = "add it, and check that the file is whole";
-            report.add(item.open().at(path).finding(&rules::MALFORMED, problem, remedy));
+            let fix = "add it, and check that the file is whole";
+            report.add(item.open().at(path).finding(&rules::MALFORMED, problem, fix));
         } else {
             let first = package.all(key).find(is_applied).filter(|&first| first != id && !key.name.is_empty());
             report.findings.extend(first.map(|first| package.duplicate(first, id)));

@@ -56,8 +56,8 @@ impl Site {
     /// A warning for each key of `earlier` that this site lacks.
     pub fn dropped_keys(&self, earlier: &KeySet) -> Vec<Finding> {
         let dropped = earlier.keys.iter().filter(|old| self.key_set.keys.iter().all(|new| new.kid != old.kid));
-        let remedy = "give it with another `--key` before you upload, unless no valid token was signed with it";
-        dropped.map(|key| Finding::new(&DROPPED_KEY, format!("the key {:.100} is left out", key.kid), remedy)).collect()
+        let fix = "give it with another `--key` before you upload, unless no valid token was signed with it";
+        dropped.map(|key| Finding::new(&DROPPED_KEY, format!("the key {:.100} is left out", key.kid), fix)).collect()
     }
 }
 

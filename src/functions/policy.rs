@@ -58,8 +58,8 @@ fn merge_placeholders(report: &mut Report) {
             1 => "this is a placeholder, so its value was not checked".into(),
             _ => format!("this is the first of {count} placeholders in the file, whose values were not checked"),
         };
-        let (rule, remedy) = (&PLACEHOLDER, "check the manifests again once they are filled in".into());
-        report.add(Finding { rule, severity: rule.severity, problem, remedy, details: Vec::new(), ..first });
+        let (rule, fix) = (&PLACEHOLDER, "check the manifests again once they are filled in".into());
+        report.add(Finding { rule, severity: rule.severity, problem, fix, details: Vec::new(), ..first });
     }
 }
 
@@ -85,12 +85,12 @@ fn report_unknown_rules(configs: &[Config<check::Spec>], report: &mut Report) {
     for config in configs {
         let known: Vec<_> = catalog::all().map(|rule| rule.id).collect();
         for id in config.spec.rules.keys().filter(|id| !known.contains(&id.as_str())) {
-            let remedy = match closest(id, known.iter().copied()) {
+            let fix = match closest(id, known.iter().copied()) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => "`hcp-identity rules` lists them".into(),
             };
             let problem = format!("there is no rule `{id:.60}`");
-            report.add(config.finding(&format!("rules.{id}"), &rules::UNKNOWN_KEY, problem, remedy));
+            report.add(config.finding(&format!("rules.{id}"), &rules::UNKNOWN_KEY, problem, fix));
         }
     }
 }

@@ -29,9 +29,9 @@ pub fn review(now: &mut [Environment<'_>], previous: Option<&mut [Environment<'_
         let Environment { package, intents, .. } = environment;
         generate(package, &configs, intents, &Package::default(), &mut Report::default());
     }
-    let mut refusals: Vec<_> = now.iter_mut().flat_map(|it| refusals_of_render(it, Output::Absent)).collect();
+    let mut refusals: Vec<_> = now.iter_mut().flat_map(|it| render_errors(it, Output::Absent)).collect();
     let mut report = placed_in_the_input(check::run(now, previous), now);
-    refusals.extend(now.iter_mut().flat_map(|it| refusals_of_render(it, Output::InTheInput)));
+    refusals.extend(now.iter_mut().flat_map(|it| render_errors(it, Output::InTheInput)));
     let refusals = not_yet_reported(refusals, &report);
     report.absorb(placed_in_the_input(refusals, now));
     report
@@ -53,7 +53,7 @@ fn pending_configs(environment: &Environment<'_>, output: Output) -> Configs {
     let Environment { package, configs, applied, deployment, .. } = environment;
     let is_due = |function| {
         let own = if package.has_output_of(function) { Output::InTheInput } else { Output::Absent };
-        own == output && *deployment != Deployed::Perhaps
+        own == output && *deployment != Deployed::PossiblyBase
     };
     Configs {
         iam: given(&configs.iam, applied.iam.is_empty() && is_due(iam::NAME)),
@@ -65,7 +65,7 @@ fn pending_configs(environment: &Environment<'_>, output: Output) -> Configs {
 }
 
 /// Generates into the package, and gives the errors with which `render` would fail.
-fn refusals_of_render(environment: &mut Environment<'_>, output: Output) -> Vec<Finding> {
+fn render_errors(environment: &mut Environment<'_>, output: Output) -> Vec<Finding> {
     let configs = pending_configs(environment, output);
     if !configs.write_anything() {
         return Vec::new();
@@ -109,8 +109,8 @@ fn drop_if_only_for_the_guard(configs: &Configs, report: &mut Report) {
 /// Loose files may be meant for several management clusters, and be rendered folder by folder.
 fn not_generated(duplicate: Finding) -> Finding {
     let problem = format!("what the configs would generate was not checked, since {}", duplicate.problem);
-    let remedy = "check each folder that is rendered by itself".into();
-    Finding { problem, remedy, severity: Severity::Info, ..duplicate }
+    let fix = "check each folder that is rendered by itself".into();
+    Finding { problem, fix, severity: Severity::Info, ..duplicate }
 }
 
 /// Moves each finding on an object that was only just generated to the cluster or config that it is generated for.

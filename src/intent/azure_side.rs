@@ -193,8 +193,8 @@ impl Intent {
 
     fn identity_group(&self) -> Value<String> {
         let group = &self.configs.iam_or_default().spec.identity_resource_group;
-        let remedy = "name the resource group in which to create the identities";
-        self.in_own_subscription(&self.configured_group(group, "identityResourceGroup", remedy))
+        let fix = "name the resource group in which to create the identities";
+        self.in_own_subscription(&self.configured_group(group, "identityResourceGroup", fix))
     }
 
     fn identity_location(&self) -> Value<azure::Location> {

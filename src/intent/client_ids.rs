@@ -67,8 +67,8 @@ impl<'c> ClientIds<'c> {
         };
         let absent = || {
             let problem = format!("the ConfigMap `{name}` is not in the input");
-            let remedy = format!("add it, with the CLI's `{FILE}` under that key");
-            Box::new(config.finding("clientIDsFrom.configMap", &CLIENT_IDS, problem, remedy))
+            let fix = format!("add it, with the CLI's `{FILE}` under that key");
+            Box::new(config.finding("clientIDsFrom.configMap", &CLIENT_IDS, problem, fix))
         };
         Some(match self.config_map(name).and_then(|id| id.ok_or_else(absent)) {
             Ok(id) => self.read_file(id),

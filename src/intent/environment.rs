@@ -15,12 +15,12 @@ pub struct Environment<'a> {
     pub deployment: Deployed,
     /// Its objects are exactly what is applied. If not, some may be patches, bases, or copies for another place.
     pub is_complete: bool,
-    pub makeup: Makeup,
+    pub build_inputs: BuildInputs,
 }
 
 /// What an environment is built from.
 #[derive(Default)]
-pub struct Makeup {
+pub struct BuildInputs {
     /// Named alike in every revision. The last is its own, such as its kustomization. Empty for the loose files.
     pub files: Vec<String>,
     /// Without one, it is only taken to be deployed.
@@ -46,7 +46,7 @@ pub struct Deployer {
 pub enum Deployed {
     Yes,
     /// A kustomization that another includes. It may be a mere base, so only changes to it are judged, as warnings.
-    Perhaps,
+    PossiblyBase,
     /// Manifests beside a kustomization that does not list them.
     No,
 }
@@ -63,13 +63,13 @@ impl<'a> Environment<'a> {
             intents,
             deployment: Deployed::Yes,
             is_complete: false,
-            makeup: Makeup::default(),
+            build_inputs: BuildInputs::default(),
         }
     }
 
     /// `finding`, as one about this environment.
     pub fn attribute(&self, finding: Finding) -> Finding {
         let environment = Some(self.name.clone()).filter(|name| !name.is_empty());
-        Finding { environment, ..finding }.warning_if(self.deployment == Deployed::Perhaps)
+        Finding { environment, ..finding }.warning_if(self.deployment == Deployed::PossiblyBase)
     }
 }

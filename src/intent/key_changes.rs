@@ -20,7 +20,7 @@ pub struct DroppedKey<'e> {
     /// In the new revision.
     pub location: &'e Location,
     pub problem: String,
-    pub remedy: String,
+    pub fix: String,
 }
 
 /// `retirements` are those of the new revision.
@@ -33,9 +33,8 @@ pub fn dropped_keys<'e>(change: &Change<'e>, retirements: &Retirements<'_>) -> V
     // The API server drops a status that comes from Git, and only an operator that tracks keys writes its own.
     let status_counts = keeper == Keeper::Manifests || tracks_keys(change.after) == Some(true);
     let Some(before) = key_ring(change.before, status_counts) else {
-        let (why, remedy) =
-            ("`secretEncryption` was invalid before", "compare with the last revision that was applied");
-        return Vec::from_iter(edits_keys(change).then(|| not_compared(change.after, Severity::Warning, why, remedy)));
+        let (why, fix) = ("`secretEncryption` was invalid before", "compare with the last revision that was applied");
+        return Vec::from_iter(edits_keys(change).then(|| not_compared(change.after, Severity::Warning, why, fix)));
     };
     if before.keys.is_empty() {
         return Vec::new();
@@ -90,7 +89,7 @@ fn doubt_about_secret<'e>(after: Placed<'e>, key: &Key, old: KeySecret, new: Key
     let Key::Aescbc { secret, .. } = key else { return None };
     let is_its_name = |name: &&Value<Name>| name.written().is_some_and(|name| **name == **secret);
     let location = after.intent.encryption.aescbc.iter().find(is_its_name)?.location();
-    let (problem, remedy) = match (old, new) {
+    let (problem, fix) = match (old, new) {
         (Plain(_) | Opaque(_), Absent) => (
             format!(
                 "the key {key} is in use, and its Secret no longer holds it in the input, so pruning may delete it"
@@ -104,21 +103,21 @@ fn doubt_about_secret<'e>(after: Placed<'e>, key: &Key, old: KeySecret, new: Key
         _ => return None,
     };
     let (key, is_compared) = (key.clone(), new == Absent);
-    Some(DroppedKey { key, severity: Severity::Warning, is_compared, location, problem, remedy: remedy.into() })
+    Some(DroppedKey { key, severity: Severity::Warning, is_compared, location, problem, fix: fix.into() })
 }
 
 fn hides_its_encryption(cluster: Placed<'_>) -> bool {
     cluster.intent.encryption.kms.fault().is_some_and(|fault| fault.field_state == FieldState::Placeholder)
 }
 
-fn not_compared<'e>(after: Placed<'e>, severity: Severity, why: &str, remedy: &str) -> DroppedKey<'e> {
+fn not_compared<'e>(after: Placed<'e>, severity: Severity, why: &str, fix: &str) -> DroppedKey<'e> {
     DroppedKey {
         key: Key::PartlyKnown([None, None, None]),
         severity,
         is_compared: false,
         location: after.intent.encryption.kms.location(),
         problem: format!("whether the keys are kept was not checked: {why}"),
-        remedy: remedy.into(),
+        fix: fix.into(),
     }
 }
 
@@ -208,7 +207,7 @@ fn loses_its_wiring(change: &Change<'_>) -> bool {
 
 fn unwired<'e>(change: &Change<'e>, key: Key) -> DroppedKey<'e> {
     let intent = change.after.intent;
-    let (location, why, remedy) = if intent.configs.wire_or_default().is_given() {
+    let (location, why, fix) = if intent.configs.wire_or_default().is_given() {
         (
             intent.control_plane_namespace.location(),
             "kube-apiserver is no longer found in the control-plane namespace",
@@ -222,12 +221,12 @@ fn unwired<'e>(change: &Change<'e>, key: Key) -> DroppedKey<'e> {
         )
     };
     let problem = format!("kube-apiserver would be rendered without the key {key}, and could not read its data: {why}");
-    DroppedKey { key, severity: Severity::Error, is_compared: true, location, problem, remedy: remedy.into() }
+    DroppedKey { key, severity: Severity::Error, is_compared: true, location, problem, fix: fix.into() }
 }
 
 fn described<'e>(change: &Change<'e>, Stranded { key, was_active, cause }: Stranded) -> DroppedKey<'e> {
     const KEEP: &str = "keep it as `backupKey`";
-    let (why, remedy) = match cause {
+    let (why, fix) = match cause {
         Cause::SwitchedOff => ("encryption cannot be switched off", "restore it"),
         Cause::OtherKind => ("no key of its kind is served any more", "stay with that kind, or move to a new cluster"),
         Cause::NotServed | Cause::Overwritten => {
@@ -248,20 +247,20 @@ fn described<'e>(change: &Change<'e>, Stranded { key, was_active, cause }: Stran
             ("part of a key is a placeholder, or is not given", "check the manifests after substitution")
         }
     };
-    let (problem, remedy) = if cause == Cause::NotCompared {
-        (format!("whether the key {key} is kept was not checked: {why}"), remedy.into())
+    let (problem, fix) = if cause == Cause::NotCompared {
+        (format!("whether the key {key} is kept was not checked: {why}"), fix.into())
     } else {
         let retire = format!("once no data is left under it, add it to the annotation `{}`", retired::ANNOTATION);
         (
             format!("the key {key} is dropped, and data under it could never be read again: {why}"),
-            format!("{remedy}; {retire}"),
+            format!("{fix}; {retire}"),
         )
     };
     // Flux and Argo CD apply what was built, so nothing is left to fill in a placeholder that takes a key's place.
-    let is_final = change.after.environment.makeup.deployer.is_some() && matches!(key, Key::Azure { .. });
+    let is_final = change.after.environment.build_inputs.deployer.is_some() && matches!(key, Key::Azure { .. });
     let severity = if is_final { cause.severity().max(Severity::Warning) } else { cause.severity() };
     let (location, is_compared) = (slot(change.after, was_active), cause != Cause::NotCompared);
-    DroppedKey { key, severity, is_compared, location, problem, remedy }
+    DroppedKey { key, severity, is_compared, location, problem, fix }
 }
 
 /// Where the dropped key stood: at the most precise field that the new revision still has.

@@ -22,7 +22,7 @@ mod templates;
 mod value;
 
 pub use component::{ClientIdOrigin, ComponentIntent};
-pub use environment::{Deployed, Deployer, Environment, Makeup};
+pub use environment::{BuildInputs, Deployed, Deployer, Environment};
 pub use resolve::resolve;
 pub use value::Value;
 
@@ -139,8 +139,8 @@ impl Account {
                 "HyperShift cannot give CAPZ a managed identity in {}, so no node would be created",
                 cloud.name
             );
-            let remedy = "use the public, US Government or China cloud, or workload identities";
-            self.cloud.location().finding(&UNSUPPORTED_CLOUD, problem, remedy).into()
+            let fix = "use the public, US Government or China cloud, or workload identities";
+            self.cloud.location().finding(&UNSUPPORTED_CLOUD, problem, fix).into()
         })
     }
 }
@@ -180,7 +180,7 @@ pub struct Violation {
     pub fault: Fault,
     pub location: Location,
     pub problem: String,
-    pub remedy: String,
+    pub fix: String,
 }
 
 impl Intent {
@@ -213,13 +213,13 @@ impl Intent {
 
     /// Reports what would otherwise be taken for an absent field, and so be passed over or given its default.
     pub fn report_typos(&self, report: &mut Report) {
-        for Violation { fault, location, problem, remedy } in &self.violations {
+        for Violation { fault, location, problem, fix } in &self.violations {
             let rule = match fault {
                 Fault::Misspelt => &MISSPELT_FIELD,
                 Fault::Structure if !location.field().starts_with("spec.services") => &INVALID_FIELD,
                 _ => continue,
             };
-            report.add(location.finding(rule, problem, remedy));
+            report.add(location.finding(rule, problem, fix));
         }
     }
 
@@ -231,8 +231,8 @@ impl Intent {
         let in_texts: HashSet<_> = texts.into_iter().flat_map(placeholder::variables).collect();
         for (variable, location) in self.variables.iter().filter(|(variable, _)| in_texts.contains(variable.as_str())) {
             let problem = format!("`{variable}` would be {sealed}, where nothing replaces it");
-            let remedy = "write the value out, or substitute it before the function runs";
-            report.add(location.finding(&PLACEHOLDER, problem, remedy));
+            let fix = "write the value out, or substitute it before the function runs";
+            report.add(location.finding(&PLACEHOLDER, problem, fix));
         }
     }
 }

@@ -49,8 +49,8 @@ fn read(package: &Package<'_>, name: &Value<Name>) -> Parsed<(TenantId, SecretDa
     }
     let data = SecretData::of(&object)?;
     let Some(tenant) = TenantId::parse(secret::value(&object, TENANT_KEY)?.reveal()) else {
-        let remedy = format!("it must be {}, with no line break after it", TenantId::EXPECTED);
-        return secret::field(&object, TENANT_KEY).fail(&UNREADABLE_SECRET, "this value is malformed", remedy);
+        let fix = format!("it must be {}, with no line break after it", TenantId::EXPECTED);
+        return secret::field(&object, TENANT_KEY).fail(&UNREADABLE_SECRET, "this value is malformed", fix);
     };
     Ok((tenant, data))
 }

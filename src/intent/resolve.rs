@@ -165,7 +165,7 @@ fn services(cluster: &Cluster<'_>) -> Value<Vec<Service>> {
 fn violations(cluster: &Cluster<'_>) -> Vec<Violation> {
     let found = cluster.violations().into_iter();
     found
-        .map(|it| Violation { fault: it.fault, location: it.field.location(), problem: it.problem, remedy: it.remedy })
+        .map(|it| Violation { fault: it.fault, location: it.field.location(), problem: it.problem, fix: it.fix })
         .collect()
 }
 

@@ -44,8 +44,8 @@ impl RetiredKeys {
                     retired.providers.push(provider.into())
                 }
                 _ => {
-                    let remedy = "write `VAULT/KEY/VERSION` or `aescbc/SECRET`, with commas between several";
-                    let finding = annotation.finding(&INVALID_FIELD, format!("`{entry:.100}` names no key"), remedy);
+                    let fix = "write `VAULT/KEY/VERSION` or `aescbc/SECRET`, with commas between several";
+                    let finding = annotation.finding(&INVALID_FIELD, format!("`{entry:.100}` names no key"), fix);
                     // Keys are compared now, so a placeholder is a fault like any other.
                     return Err(Finding { field_state: FieldState::Value, ..finding }.into());
                 }

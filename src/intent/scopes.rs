@@ -48,8 +48,8 @@ impl Intent {
 
     /// The name that the config gives the group of the public zone.
     pub fn configured_dns_group(&self) -> Value<String> {
-        let remedy = "name the resource group of the cluster's DNS zone, or set its `spec.dns.publicZoneID`";
-        self.configured_group(&self.configs.iam_or_default().spec.dns_zone_resource_group, DNS_GROUP_KEY, remedy)
+        let fix = "name the resource group of the cluster's DNS zone, or set its `spec.dns.publicZoneID`";
+        self.configured_group(&self.configs.iam_or_default().spec.dns_zone_resource_group, DNS_GROUP_KEY, fix)
     }
 
     /// The groups of the zones that the cluster names. The config stands in for a public zone that it does not name,

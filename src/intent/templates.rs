@@ -31,10 +31,10 @@ impl Intent {
         }
     }
 
-    /// The name of the group that the config has under `key`. `remedy` is for a config that has none.
-    pub(super) fn configured_group(&self, group: &Option<GroupTemplate>, key: &str, remedy: &str) -> Value<String> {
+    /// The name of the group that the config has under `key`. `fix` is for a config that has none.
+    pub(super) fn configured_group(&self, group: &Option<GroupTemplate>, key: &str, fix: &str) -> Value<String> {
         let config = self.configs.iam_or_default();
-        let name = match config.needed(group, key, remedy) {
+        let name = match config.needed(group, key, fix) {
             Ok(template) => self.expand(&template, key),
             Err(missing) => return Value::new(self.location_in(config, key), Err(missing)),
         };

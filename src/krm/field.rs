@@ -165,28 +165,28 @@ impl<'t> Field<'t> {
         })
     }
 
-    pub fn finding(&self, rule: &'static Rule, problem: impl Into<String>, remedy: impl Into<String>) -> Finding {
-        self.location().finding(rule, problem, remedy)
+    pub fn finding(&self, rule: &'static Rule, problem: impl Into<String>, fix: impl Into<String>) -> Finding {
+        self.location().finding(rule, problem, fix)
     }
 
     /// A finding that holds whatever the value is, even if that is a placeholder.
-    pub fn key_finding(&self, rule: &'static Rule, problem: impl Into<String>, remedy: impl Into<String>) -> Finding {
-        Finding { field_state: FieldState::Value, ..self.finding(rule, problem, remedy) }
+    pub fn key_finding(&self, rule: &'static Rule, problem: impl Into<String>, fix: impl Into<String>) -> Finding {
+        Finding { field_state: FieldState::Value, ..self.finding(rule, problem, fix) }
     }
 
-    pub fn fail<T>(&self, rule: &'static Rule, problem: impl Into<String>, remedy: impl Into<String>) -> Parsed<T> {
-        Err(self.finding(rule, problem, remedy).into())
+    pub fn fail<T>(&self, rule: &'static Rule, problem: impl Into<String>, fix: impl Into<String>) -> Parsed<T> {
+        Err(self.finding(rule, problem, fix).into())
     }
 
     /// The finding that what stands here is not of type `wanted`.
     pub fn type_mismatch(&self, rule: &'static Rule, wanted: Type) -> Finding {
-        let (problem, remedy) = self.describe_mismatch(wanted);
-        self.finding(rule, problem, remedy)
+        let (problem, fix) = self.describe_mismatch(wanted);
+        self.finding(rule, problem, fix)
     }
 
-    /// The problem and the remedy of [`Self::type_mismatch`].
+    /// The problem and the fix of [`Self::type_mismatch`].
     pub fn describe_mismatch(&self, wanted: Type) -> (String, &'static str) {
-        let remedy = match (self.kind(), wanted) {
+        let fix = match (self.kind(), wanted) {
             (Type::Number | Type::Boolean, Type::String) => "quote it",
             (Type::String, Type::Number) => "write it without quotes",
             (_, Type::Boolean) => "write `true` or `false`",
@@ -194,6 +194,6 @@ impl<'t> Field<'t> {
             _ => "check its indentation and its keys",
         };
         let (name, found) = (self.name(), self.kind().described());
-        (format!("`{name}` must be {}, but YAML reads {found} here", wanted.described()), remedy)
+        (format!("`{name}` must be {}, but YAML reads {found} here", wanted.described()), fix)
     }
 }

@@ -85,7 +85,7 @@ pub struct Finding {
     pub severity: Severity,
     pub problem: String,
     /// Empty for a note that asks nothing of the user.
-    pub remedy: String,
+    pub fix: String,
     /// Labelled lines, such as what was expected and what was found.
     pub details: Vec<(&'static str, String)>,
     /// The environment that was built, where the input has any.
@@ -110,12 +110,12 @@ pub struct Finding {
 pub type Parsed<T> = Result<T, Box<Finding>>;
 
 impl Finding {
-    pub fn new(rule: &'static Rule, problem: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn new(rule: &'static Rule, problem: impl Into<String>, fix: impl Into<String>) -> Self {
         Self {
             rule,
             severity: rule.severity,
             problem: problem.into(),
-            remedy: remedy.into(),
+            fix: fix.into(),
             details: Vec::new(),
             environment: None,
             cluster: None,
@@ -134,9 +134,9 @@ impl Finding {
         Location::of_item(item).place(self)
     }
 
-    /// The problem and its remedy, on one line.
+    /// The problem and its fix, on one line.
     pub fn message(&self) -> String {
-        if self.remedy.is_empty() { self.problem.clone() } else { format!("{}; {}", self.problem, self.remedy) }
+        if self.fix.is_empty() { self.problem.clone() } else { format!("{}; {}", self.problem, self.fix) }
     }
 
     pub fn with_detail(mut self, label: &'static str, text: impl Into<String>) -> Self {
@@ -250,7 +250,7 @@ impl Report {
                     &it.file,
                     it.position,
                     &it.problem,
-                    &it.remedy,
+                    &it.fix,
                     &it.details,
                 ))
             })

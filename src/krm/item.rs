@@ -151,8 +151,8 @@ impl<'a> Item<'a> {
             (Box::new(Self::new(header, piece, self.source)), disturbs_anchors)
         });
         let problem = "this object cannot be edited without harm to its other data";
-        let remedy = "rewrite it in plain block style";
-        edited.ok_or_else(|| Finding::new(&rules::UNEDITABLE, problem, remedy).about(self).into())
+        let fix = "rewrite it in plain block style";
+        edited.ok_or_else(|| Finding::new(&rules::UNEDITABLE, problem, fix).about(self).into())
     }
 }
 

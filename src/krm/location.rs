@@ -105,8 +105,8 @@ impl Location {
         self.0.state
     }
 
-    pub fn finding(&self, rule: &'static Rule, problem: impl Into<String>, remedy: impl Into<String>) -> Finding {
-        self.place(Finding::new(rule, problem, remedy))
+    pub fn finding(&self, rule: &'static Rule, problem: impl Into<String>, fix: impl Into<String>) -> Finding {
+        self.place(Finding::new(rule, problem, fix))
     }
 
     /// `finding`, moved to this place.

@@ -24,8 +24,8 @@ pub enum OnConflict {
 
 pub(super) fn conflict(field: &Field<'_>, what: &str) -> Finding {
     let problem = format!("{what} was not added by this config, and differs from what it would write");
-    let remedy = "remove it, or set `onConflict: Replace` to overwrite it";
-    field.finding(&rules::CONFLICT, problem, remedy)
+    let fix = "remove it, or set `onConflict: Replace` to overwrite it";
+    field.finding(&rules::CONFLICT, problem, fix)
 }
 
 #[derive(Default)]

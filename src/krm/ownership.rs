@@ -116,7 +116,7 @@ impl Record {
             return Ok(record);
         }
         let version = serde_json::from_str::<serde_json::Value>(text).ok().and_then(|json| json["version"].as_u64());
-        let (problem, remedy) = match version {
+        let (problem, fix) = match version {
             Some(later) if later > u64::from(VERSION) => (
                 format!("this record has format {later}, and this release reads format {VERSION}"),
                 "upgrade hcp-identity",
@@ -126,7 +126,7 @@ impl Record {
                 "restore it from Git, or remove it",
             ),
         };
-        item.open().at("metadata.annotations").get(OWNERSHIP).fail(&rules::RECORD, problem, remedy)
+        item.open().at("metadata.annotations").get(OWNERSHIP).fail(&rules::RECORD, problem, fix)
     }
 
     pub fn mark_generated(&mut self, owner: &Owner, object: &Generated) {

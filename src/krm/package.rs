@@ -116,8 +116,8 @@ impl<'a> Package<'a> {
             _ => String::new(),
         };
         let problem = format!("{} appears twice{place}, and only one can be applied", first.key());
-        let remedy = "remove or rename one";
-        Finding::new(&rules::DUPLICATE, problem, remedy).about(self.item(second))
+        let fix = "remove or rename one";
+        Finding::new(&rules::DUPLICATE, problem, fix).about(self.item(second))
     }
 
     /// Reports each generated object that its file holds again, as it does after a run that was not shown the first.
@@ -168,8 +168,8 @@ impl<'a> Package<'a> {
                 "{subject} is not in the input, so what `{function}` made for it stays as it is, in {} object(s)",
                 ids.len()
             );
-            let remedy = "add the cluster again, or delete them";
-            report.add(Finding::new(&rules::ORPHAN, problem, remedy).about(self.item(first)));
+            let fix = "add the cluster again, or delete them";
+            report.add(Finding::new(&rules::ORPHAN, problem, fix).about(self.item(first)));
         }
     }
 
@@ -192,8 +192,8 @@ impl<'a> Package<'a> {
             };
             if !touched.insert(id) {
                 let problem = "two clusters or configs would write this object";
-                let remedy = "give each its own name or namespace";
-                report.add(Finding::new(&rules::DUPLICATE, problem, remedy).about(self.item(id)));
+                let fix = "give each its own name or namespace";
+                report.add(Finding::new(&rules::DUPLICATE, problem, fix).about(self.item(id)));
                 continue;
             }
             match change {

@@ -182,8 +182,8 @@ impl<'a> ResourceList<'a> {
 
     fn parse(text: &'a str, parse_mode: ParseMode) -> Result<Self, yaml::Error> {
         let not_a_list = |line: Option<u32>, problem: &str| {
-            let remedy = "a KRM function reads one ResourceList; for plain manifests use `hcp-identity render -`";
-            yaml::Error::new(line.unwrap_or(1), format!("{problem}: {remedy}"))
+            let fix = "a KRM function reads one ResourceList; for plain manifests use `hcp-identity render -`";
+            yaml::Error::new(line.unwrap_or(1), format!("{problem}: {fix}"))
         };
         let mut documents = yaml::documents(text);
         let document = documents.next().ok_or_else(|| not_a_list(None, "the input is empty"))?;

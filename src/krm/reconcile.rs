@@ -40,8 +40,8 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         let size: usize = generated.content.iter().map(|(key, value)| stored_size(key, value, &generated.key)).sum();
         if size > MAX_OBJECT_BYTES {
             let problem = format!("{} would hold {size} bytes, and the API server takes 1 MiB", generated.key);
-            let remedy = "shorten its input";
-            report.add(Finding::new(&rules::TOO_LARGE, problem, remedy));
+            let fix = "shorten its input";
+            report.add(Finding::new(&rules::TOO_LARGE, problem, fix));
         }
         match report.take(self.package.find(&generated.key)) {
             Some(Some(id)) => self.regenerate(id, &generated, report),
@@ -84,10 +84,9 @@ impl<'p, 'a> Reconciler<'p, 'a> {
             annotations.extend(stale.map(|name| (name, None)));
         } else if object.item.header.local_config {
             let problem = "this object is local config, so what is generated in its place is never applied";
-            let remedy = "remove the object or that mark";
-            return report.add(
-                Finding::new(&rules::CONFLICT, problem, remedy).about(object.item).warning_if(difference.is_none()),
-            );
+            let fix = "remove the object or that mark";
+            return report
+                .add(Finding::new(&rules::CONFLICT, problem, fix).about(object.item).warning_if(difference.is_none()));
         } else {
             let Some(field) = difference else { return };
             if self.on_conflict == OnConflict::Fail {
@@ -188,12 +187,12 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         let sees_output = owned.iter().any(|&id| self.package.item(id).is_generated_by(&self.owner));
         let finding = if owned.is_empty() || sees_output {
             let problem = format!("{first} is not among what kpt selected, so each render may add another copy of it");
-            let remedy = format!("make sure that the step's selectors match the generated kinds: {kinds}");
-            Finding::new(&rules::HIDDEN_OUTPUT, problem, remedy).with_severity(Severity::Warning)
+            let fix = format!("make sure that the step's selectors match the generated kinds: {kinds}");
+            Finding::new(&rules::HIDDEN_OUTPUT, problem, fix).with_severity(Severity::Warning)
         } else {
             let problem = format!("kpt's selectors hide the earlier output, and this run would add {first} again");
-            let remedy = format!("select {kinds} too; if you deleted the output, render once without selectors");
-            Finding::new(&rules::HIDDEN_OUTPUT, problem, remedy)
+            let fix = format!("select {kinds} too; if you deleted the output, render once without selectors");
+            Finding::new(&rules::HIDDEN_OUTPUT, problem, fix)
         };
         Some(finding)
     }

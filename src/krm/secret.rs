@@ -134,8 +134,8 @@ fn read(field: &Field<'_>, is_encoded: bool) -> Parsed<Confidential> {
     let text = field.text();
     if text.starts_with("ENC[") {
         let problem = "this value is encrypted with SOPS and cannot be read";
-        let remedy = "decrypt the Secret before the function runs";
-        return field.fail(&UNREADABLE_SECRET, problem, remedy);
+        let fix = "decrypt the Secret before the function runs";
+        return field.fail(&UNREADABLE_SECRET, problem, fix);
     }
     if !matches!(field.kind(), Type::String | Type::Null) {
         return Err(field.type_mismatch(&UNREADABLE_SECRET, Type::String).into());

@@ -25,27 +25,23 @@ impl Inputs {
         let spec = &config.spec;
         let image = |image: &Option<Image>, key: &str, name_in_release: &str| {
             let release = intent.release.image.as_deref().unwrap_or("RELEASE_IMAGE");
-            let remedy =
+            let fix =
                 format!("look the image up with `oc adm release info {release:.300} --image-for={name_in_release}`");
-            config.needed(image, key, &remedy)
+            config.needed(image, key, &fix)
         };
-        let key_vault_user_remedy = "give the client ID with which the CSI driver reads Key Vault, which is \
+        let key_vault_user_fix = "give the client ID with which the CSI driver reads Key Vault, which is \
             ARO_HCP_KEY_VAULT_USER_CLIENT_ID in the HyperShift operator's environment";
         let namespace = intent.control_plane_namespace.written().map_or("NAMESPACE", |namespace| namespace);
         let router_ip = spec.kms.as_ref().and_then(|kms| kms.private_router_ip.clone());
-        let router_remedy = format!(
+        let router_fix = format!(
             "a private vault is reached through the router: `kubectl -n {namespace} get service private-router` \
              shows its cluster IP"
         );
         Self {
             token_minter_image: image(&spec.images.token_minter, "images.tokenMinter", "hypershift"),
             kms_provider_image: image(&spec.images.kms_provider, "images.kmsProvider", "azure-kms-encryption-provider"),
-            key_vault_user: config.needed(
-                &spec.key_vault_user_client_id,
-                "keyVaultUserClientID",
-                key_vault_user_remedy,
-            ),
-            router_ip: config.needed(&router_ip, "kms.privateRouterIP", &router_remedy),
+            key_vault_user: config.needed(&spec.key_vault_user_client_id, "keyVaultUserClientID", key_vault_user_fix),
+            router_ip: config.needed(&router_ip, "kms.privateRouterIP", &router_fix),
             service_principal: None,
         }
     }

@@ -38,8 +38,8 @@ const SLIPS: [Slip; 6] = [
 ];
 
 /// What to do about a syntax error on `line`. A parser often stumbles a little below the cause.
-pub(super) fn remedy(text: &str, line: usize) -> &'static str {
+pub(super) fn fix(text: &str, line: usize) -> &'static str {
     let near: Vec<_> = text.lines().take(line).skip(line.saturating_sub(3)).collect();
     let slip = SLIPS.iter().find(|(is_slip, _)| near.iter().any(|line| is_slip(line)));
-    slip.map_or("check the indentation, the quotes, and that the file is whole", |(_, remedy)| remedy)
+    slip.map_or("check the indentation, the quotes, and that the file is whole", |(_, fix)| fix)
 }

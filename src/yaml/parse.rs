@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use granit_parser::{ErrorKind, Event, Marker, ParseResult, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
 
-use super::error::remedy;
+use super::error::fix;
 use super::lines::{count_lines, line_start, lines};
 use super::tree::{Kind, Raw};
 use super::{Error, Node, Tree, Type};
@@ -316,7 +316,7 @@ fn failure(text: &str, outcome: Option<ParseResult<'_>>) -> Error {
             "not valid YAML at column {}: {}; {}",
             error.marker().col() + 1,
             error.info(),
-            remedy(text, error.marker().line())
+            fix(text, error.marker().line())
         ),
     };
     error_at(*error.marker(), message)

@@ -34,7 +34,7 @@ fn without_any_config_wire_runs_with_its_defaults() {
 }
 
 #[test]
-fn a_wrong_key_kind_or_value_comes_with_its_remedy() {
+fn a_wrong_key_kind_or_value_comes_with_its_fix() {
     let faults = [
         ("spec.nativeSidecar", "false", "config/unknown-key", "did you mean `nativeSidecars`?"),
         ("spec.tokenMinter", "image", "config/unknown-key", "it belongs under `images`"),
@@ -44,8 +44,8 @@ fn a_wrong_key_kind_or_value_comes_with_its_remedy() {
         ("apiVersion", "hcp-identity.io/v2", "config/invalid", "hcp-identity.io/v1"),
         ("kind", "AzureIdentityConfg", "config/unknown-kind", "did you mean `AzureIdentityConfig`?"),
     ];
-    for (path, value, rule, remedy) in faults {
-        Objects::control_plane("managed").set(CONFIG, path, value).refused(rule, remedy);
+    for (path, value, rule, fix) in faults {
+        Objects::control_plane("managed").set(CONFIG, path, value).refused(rule, fix);
     }
     let foreign = with_function_config(&Objects(Vec::new()), "{apiVersion: example.com/v1, kind: SetLabels}");
     assert_eq!(foreign.exits(1).findings(), ["error config/unknown-kind"]);

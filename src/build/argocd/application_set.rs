@@ -37,7 +37,7 @@ fn of_generator(
             if cause.rule.id == UNKNOWN_GENERATOR.id && deploys_only_unfetched_charts(spec, repository, generator) =>
         {
             let problem = "it deploys only charts from a Helm or OCI repository";
-            return Err(Finding::new(&ELSEWHERE, problem, format!("{}, with --allow-remote", cause.remedy)).into());
+            return Err(Finding::new(&ELSEWHERE, problem, format!("{}, with --allow-remote", cause.fix)).into());
         }
         sets => sets?,
     };

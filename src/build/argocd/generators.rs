@@ -41,8 +41,8 @@ pub fn parameters(
         "matrix" => matrix(repository, engine, settings, depth + 1)?,
         _ => {
             let problem = format!("its generator `{kind:.60}` is not worked out from the repository");
-            let remedy = "check the output of `argocd appset generate -o yaml` along with the repository";
-            return Err(Finding::new(&UNKNOWN_GENERATOR, problem, remedy).into());
+            let fix = "check the output of `argocd appset generate -o yaml` along with the repository";
+            return Err(Finding::new(&UNKNOWN_GENERATOR, problem, fix).into());
         }
     };
     sets.iter().try_for_each(|set| engine.budget.spend_on(&set.values))?;

@@ -12,13 +12,13 @@ fn printed(format: Format, findings: Vec<Finding>) -> String {
 
 #[test]
 fn every_format_shows_the_environment_the_cluster_and_each_detail() {
-    let finding = Finding::new(&MALFORMED, "the problem", "the remedy");
+    let finding = Finding::new(&MALFORMED, "the problem", "the fix");
     let finding = Finding { environment: Some("envs/prod".into()), cluster: Some("clusters/web".into()), ..finding }
         .with_detail("cause", "the first\u{1b}[2J")
         .with_detail("cause", "the second");
     let outputs = Format::value_variants().iter().map(|format| printed(*format, vec![finding.clone()]));
     for output in outputs.chain([brief::line(&finding)]) {
-        for wanted in ["the problem", "the remedy", "envs/prod", "clusters/web", "cause", "the first", "the second"] {
+        for wanted in ["the problem", "the fix", "envs/prod", "clusters/web", "cause", "the first", "the second"] {
             assert!(output.contains(wanted), "no {wanted:?} in {output}");
         }
         assert!(!output.contains("\u{1b}[2J"), "{output}");
@@ -27,7 +27,7 @@ fn every_format_shows_the_environment_the_cluster_and_each_detail() {
 
 #[test]
 fn sarif_keeps_the_most_severe_of_too_many_findings_and_says_so() {
-    let error = Finding::new(&MALFORMED, "problem", "remedy");
+    let error = Finding::new(&MALFORMED, "problem", "fix");
     let mut findings = vec![error.clone().with_severity(Severity::Warning); 25_000];
     findings.push(error);
     let log: serde_json::Value = serde_json::from_str(&printed(Format::Sarif, findings)).unwrap();

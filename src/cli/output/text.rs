@@ -40,7 +40,7 @@ fn group(finding: &Finding) -> Group<'_> {
     let mut notes = vec![("in", subject(finding))];
     notes.extend(context(finding));
     let notes = notes.into_iter().map(|(label, text)| (Level::NOTE.with_name(label), text));
-    let notes = notes.chain([(Level::HELP, printable(&finding.remedy))]);
+    let notes = notes.chain([(Level::HELP, printable(&finding.fix))]);
     group.elements(notes.filter(|(_, text)| !text.is_empty()).map(|(level, text)| level.message(text)))
 }
 

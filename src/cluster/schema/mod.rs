@@ -38,7 +38,7 @@ pub struct Violation<'t> {
     pub fault: Fault,
     pub field: Field<'t>,
     pub problem: String,
-    pub remedy: String,
+    pub fix: String,
 }
 
 enum Shape {
@@ -97,8 +97,8 @@ struct Walk<'t> {
 }
 
 impl<'t> Walk<'t> {
-    fn add(&mut self, fault: Fault, field: &Field<'t>, problem: impl Into<String>, remedy: impl Into<String>) {
-        self.found.push(Violation { fault, field: field.clone(), problem: problem.into(), remedy: remedy.into() });
+    fn add(&mut self, fault: Fault, field: &Field<'t>, problem: impl Into<String>, fix: impl Into<String>) {
+        self.found.push(Violation { fault, field: field.clone(), problem: problem.into(), fix: fix.into() });
     }
 
     fn visit(&mut self, field: &Field<'t>, shape: &Shape) {
@@ -110,8 +110,8 @@ impl<'t> Walk<'t> {
             Shape::Unchecked => return,
         };
         if field.kind() != kind {
-            let (problem, remedy) = field.describe_mismatch(kind);
-            return self.add(fault, field, problem, remedy);
+            let (problem, fix) = field.describe_mismatch(kind);
+            return self.add(fault, field, problem, fix);
         }
         let (name, text) = (field.name(), field.text());
         let problem = match *shape {
@@ -190,12 +190,12 @@ impl<'t> Walk<'t> {
                 );
             } else if ["activeKey", "backupKey", "targetKey"].contains(&key) {
                 let problem = format!("`{key}` does not belong here, and the key would be dropped");
-                let remedy = "check its indentation";
-                self.add(Fault::Misspelt, &child, problem, remedy);
+                let fix = "check its indentation";
+                self.add(Fault::Misspelt, &child, problem, fix);
             } else if is_closed {
                 let problem = format!("`{key:.60}` is no field that this release knows");
-                let remedy = "unless HyperShift has gained it, it is dropped";
-                self.add(Fault::Unknown, &child, problem, remedy);
+                let fix = "unless HyperShift has gained it, it is dropped";
+                self.add(Fault::Unknown, &child, problem, fix);
             }
         }
     }

@@ -26,9 +26,9 @@ pub fn client_id_fault(index: &Index<'_>, field: &Field<'_>, tenant: &str, rule:
 
 pub fn tenant_id_fault(field: &Field<'_>, rule: &'static Rule) -> Option<Finding> {
     let id = field.known().map(str::trim).filter(|id| TenantId::parse(&id.to_ascii_lowercase()).is_none())?;
-    let remedy = "`az account show --query tenantId` prints it";
+    let fix = "`az account show --query tenantId` prints it";
     // A word with no digit in it is as likely a stand-in as the tenant's name.
     let is_word = !id.contains(|c: char| c.is_ascii_digit());
-    let finding = field.finding(rule, "this must be the tenant's ID, a GUID", remedy);
+    let finding = field.finding(rule, "this must be the tenant's ID, a GUID", fix);
     Some(finding.warning_if(is_word).placeholder_if(names_a_value(id)))
 }

@@ -90,7 +90,7 @@ fn check_environment(environment: &Environment<'_>, past: &Past<'_>) -> Report {
     let opened = objects::open(package);
     let index = Index::new(environment, package, &opened, past);
     // What may be a mere base lacks whatever its overlays add.
-    let may_be_base = environment.deployment == Deployed::Perhaps;
+    let may_be_base = environment.deployment == Deployed::PossiblyBase;
     let checks: Vec<_> = checks().filter(|check| !may_be_base || is_about_changes(check.rule)).collect();
     let mut report = Report::default();
     environment.package.report_repeated_output(&mut report);
@@ -150,7 +150,7 @@ fn check_item(index: &Index<'_>, checks: &[&Check], id: ItemId) -> Report {
             (Run::Cluster(run), Some(intent), _) => run(index, intent, &mut report),
             (Run::Violations(is_own), Some(intent), _) => {
                 for violation in intent.violations.iter().filter(|violation| is_own(index, intent, violation)) {
-                    report.add(violation.location.finding(check.rule, &violation.problem, &violation.remedy));
+                    report.add(violation.location.finding(check.rule, &violation.problem, &violation.fix));
                 }
             }
             (Run::Chain(run), _, Some(chain)) => run(index, chain, &mut report),

@@ -19,7 +19,7 @@ impl<'e> Repository<'e> {
 
     /// The environments of this revision, without those that may be mere bases.
     pub fn environments(&self) -> impl Iterator<Item = &'e Environment<'e>> + use<'e> {
-        self.now.iter().filter(|environment| environment.deployment != Deployed::Perhaps)
+        self.now.iter().filter(|environment| environment.deployment != Deployed::PossiblyBase)
     }
 
     pub fn clusters(&self) -> impl Iterator<Item = Placed<'e>> + use<'e> {

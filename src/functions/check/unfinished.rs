@@ -180,7 +180,7 @@ impl Unfinished {
                 .filter(|it| it.field_state == FieldState::Missing && it.severity == Severity::Error)
             {
                 finding.severity = Severity::Warning;
-                finding.remedy.push_str(" (unless a kustomization's patch adds it)");
+                finding.fix.push_str(" (unless a kustomization's patch adds it)");
             }
         }
     }
@@ -200,6 +200,6 @@ fn partial_note(object: &Object<'_>, lacking: &[Finding]) -> Option<Finding> {
         count => format!("{named} and {} more", count - MAX_NAMED_FIELDS),
     };
     let problem = format!("this was taken for a patch of an object that is not in the input, since it lacks {fields}");
-    let remedy = "check it together with its base, or add what it lacks";
-    Some(object.at("kind").finding(&PARTIAL, problem, remedy))
+    let fix = "check it together with its base, or add what it lacks";
+    Some(object.at("kind").finding(&PARTIAL, problem, fix))
 }

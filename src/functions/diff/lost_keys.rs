@@ -71,18 +71,18 @@ pub(super) fn report_without_cluster(
     }
 }
 
-fn lost(DroppedKey { key, severity, location, problem, remedy, .. }: DroppedKey<'_>) -> Change {
+fn lost(DroppedKey { key, severity, location, problem, fix, .. }: DroppedKey<'_>) -> Change {
     let summary = match severity {
         Severity::Error => "a key that encrypts etcd is lost",
         _ => "a key that encrypts etcd may be lost",
     };
     let mut change = Change { kind: ChangeKind::KeyLost, old: Some(key.to_string()), ..Change::new(summary) };
-    change.raise(Impact::Destructive).note(problem).note(remedy);
+    change.raise(Impact::Destructive).note(problem).note(fix);
     change.at(location)
 }
 
 fn not_compared(dropped: DroppedKey<'_>) -> Finding {
-    let finding = dropped.location.finding(&NOT_COMPARED, dropped.problem, dropped.remedy);
+    let finding = dropped.location.finding(&NOT_COMPARED, dropped.problem, dropped.fix);
     Finding { field_state: FieldState::Value, ..finding }
 }
 
@@ -116,7 +116,7 @@ fn dropped_providers<'l>(
             is_compared: false,
             location,
             problem: "this encryption config changes, and its previous revision is encrypted or cannot be read".into(),
-            remedy: "make sure that it keeps every key".into(),
+            fix: "make sure that it keeps every key".into(),
         };
         return Vec::from_iter((new.map(text) != Some(text(old))).then_some(unknown));
     }
@@ -126,7 +126,7 @@ fn dropped_providers<'l>(
     });
     let dropped = |Stranded { key, cause, .. }| DroppedKey {
         problem: format!("the encryption config no longer reads all that the provider {key} wrote"),
-        remedy: format!("once no data is left under it, add `{}` to `kms.retiredKeys`", key.retiring_entry()),
+        fix: format!("once no data is left under it, add `{}` to `kms.retiredKeys`", key.retiring_entry()),
         severity: cause.severity(),
         is_compared: true,
         location,

@@ -44,13 +44,13 @@ impl<'e> Fate<'e> {
 
 impl Gap {
     pub fn finding(self, cluster: Placed<'_>) -> Finding {
-        let (why, remedy) = match self {
+        let (why, fix) = match self {
             Self::UnbuiltBefore => ("the revision before was not built", "review the change by hand"),
             Self::UnbuiltAfter => ("this revision was not built", "mend the build"),
             Self::Ambiguous => ("more than one cluster could be this one", "give each its own `infraID`"),
             Self::Partial => ("this may be a base or a patch, and was not built", "make its kustomization build"),
         };
-        cluster.intent.location.finding(&NOT_COMPARED, format!("the cluster is not compared, since {why}"), remedy)
+        cluster.intent.location.finding(&NOT_COMPARED, format!("the cluster is not compared, since {why}"), fix)
     }
 }
 
@@ -77,7 +77,7 @@ impl<'e> Index<'e> {
             unbuilt: revision.unbuilt.iter().map(String::as_str).collect(),
             deployed: ids(&[Deployed::Yes]).collect(),
             unlisted: ids(&[Deployed::No]).collect(),
-            names: ids(&[Deployed::Yes, Deployed::Perhaps]).map(|id| (&*id.namespace, &*id.name)).collect(),
+            names: ids(&[Deployed::Yes, Deployed::PossiblyBase]).map(|id| (&*id.namespace, &*id.name)).collect(),
             on_other_platforms: revision.environments.iter().flat_map(on_other_platforms).collect(),
         }
     }
@@ -103,7 +103,7 @@ impl<'e> Index<'e> {
 
     /// Whether `cluster` of this revision is only the base of one that is deployed.
     fn is_base(&self, cluster: Placed<'_>) -> bool {
-        cluster.environment.deployment == Deployed::Perhaps && self.deployed.contains(&cluster.intent.id)
+        cluster.environment.deployment == Deployed::PossiblyBase && self.deployed.contains(&cluster.intent.id)
     }
 }
 

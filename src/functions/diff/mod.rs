@@ -119,5 +119,5 @@ fn find_sources(changes: &mut [Change], relocate: impl Fn(&mut Report)) {
 }
 
 fn may_be_a_base(cluster: Placed<'_>) -> bool {
-    cluster.environment.deployment == Deployed::Perhaps
+    cluster.environment.deployment == Deployed::PossiblyBase
 }

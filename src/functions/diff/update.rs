@@ -25,10 +25,10 @@ pub(super) fn compare(pair: &pairing::Change<'_>, retirements: &Retirements<'_>,
             refuse(&refused, "undo the change, or create a new cluster", &mut changes);
         }
     }
-    for Violation { location, problem, remedy, .. } in new_violations(pair) {
+    for Violation { location, problem, fix, .. } in new_violations(pair) {
         refuse(
             &RefusedUpdate { location: location.clone(), old: None, new: None, problem: problem.clone() },
-            remedy,
+            fix,
             &mut changes,
         );
     }
@@ -50,7 +50,7 @@ fn new_violations<'e>(pair: &pairing::Change<'e>) -> impl Iterator<Item = &'e Vi
 }
 
 /// Marks the change of that field, or adds one if the Intent has no fact for it.
-fn refuse(refused: &RefusedUpdate, remedy: &str, changes: &mut Vec<Change>) {
+fn refuse(refused: &RefusedUpdate, fix: &str, changes: &mut Vec<Change>) {
     let field = refused.location.field();
     let own = changes.iter().position(|change| change.location.as_ref().is_some_and(|it| it.field() == field));
     let change = match own {
@@ -64,5 +64,5 @@ fn refuse(refused: &RefusedUpdate, remedy: &str, changes: &mut Vec<Change>) {
         change.kind = ChangeKind::Refused;
         change.summary += ", and the API server refuses that";
     }
-    change.raise(Impact::Destructive).note(format!("{}; {remedy}", refused.problem));
+    change.raise(Impact::Destructive).note(format!("{}; {fix}", refused.problem));
 }

@@ -38,8 +38,8 @@ fn report_assumed_subscriptions(intent: &Intent, report: &mut Report) {
         if resource.written().is_some_and(|id| !is_guid(&id.subscription)) {
             let problem =
                 format!("this ID does not tell its subscription, so roles are granted in the cluster's, {own}");
-            let remedy = "write the subscription out, or grant the same roles on the real group";
-            report.add(resource.location().finding(&BY_HAND, problem, remedy));
+            let fix = "write the subscription out, or grant the same roles on the real group";
+            report.add(resource.location().finding(&BY_HAND, problem, fix));
         }
     }
 }
@@ -78,12 +78,12 @@ fn report_kms(intent: &Intent, kms: &Kms, report: &mut Report) {
     else {
         return;
     };
-    let remedy = format!(
+    let fix = format!(
         "with the principal ID of the identity `{identity}`, run `az keyvault role assignment create --hsm-name {} \
          --role \"Managed HSM Crypto User\" --assignee-object-id PRINCIPAL_ID --scope {}`",
         shell::quote(hsm),
         shell::quote(&format!("/keys/{key}")),
     );
     let problem = "Managed HSM has its own roles, so none is generated";
-    report.add(kms.is_managed_hsm.location().finding(&BY_HAND, problem, remedy));
+    report.add(kms.is_managed_hsm.location().finding(&BY_HAND, problem, fix));
 }

@@ -29,13 +29,13 @@ pub(super) fn desired(intent: &Intent, source: &ClientIdSource, cluster: &Object
     }
     if !unknown.is_empty() {
         let problem = format!("there is no client ID for {}", unknown.join(", "));
-        let remedy = match source {
+        let fix = match source {
             ClientIdSource::Exported => {
                 "apply the identities first, then copy their ConfigMaps of these names into the input"
             }
             ClientIdSource::File(_) => "add them to the file, where the KMS identity is `kmsClientID`",
         };
-        report.add(cluster.at(AUTHENTICATION).finding(&CLIENT_IDS, problem, remedy).warning_if(intent.is_local_config));
+        report.add(cluster.at(AUTHENTICATION).finding(&CLIENT_IDS, problem, fix).warning_if(intent.is_local_config));
     }
     desired
 }

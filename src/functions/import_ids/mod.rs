@@ -112,8 +112,8 @@ fn import(
     let is_meant = is_client_id(current) || placeholder::variables(current).next().is_some();
     if is_meant && !options.replace {
         let problem = format!("the cluster has {current:.80} for {}, and the dumps have {client_id}", component.key);
-        let remedy = "pass --replace if the component is to sign in as that identity";
-        report.add(field.finding(&rules::OTHER_ID, problem, remedy).with_detail("from", &found.source));
+        let fix = "pass --replace if the component is to sign in as that identity";
+        report.add(field.finding(&rules::OTHER_ID, problem, fix).with_detail("from", &found.source));
         return None;
     }
     Some(Import { component, client_id, replaced: is_meant.then(|| current.into()), path: field.path() })
@@ -125,10 +125,10 @@ fn is_client_id(text: &str) -> bool {
 
 fn ambiguous(component: &Component, field: &Field<'_>, candidates: &[Candidate]) -> Finding {
     let problem = format!("the dumps have {} client IDs for {}", candidates.len(), component.key);
-    let remedy =
+    let fix =
         "pass only the newest dump, or name the identities' group as `identityResourceGroup` in an AzureIAMConfig";
     let found: Vec<_> = candidates.iter().map(|it| format!("{} from {}", it.client_id, it.source)).collect();
-    field.finding(&rules::AMBIGUOUS, problem, remedy).with_detail("found", found.join("\n"))
+    field.finding(&rules::AMBIGUOUS, problem, fix).with_detail("found", found.join("\n"))
 }
 
 /// An identity that is not in the dumps.
@@ -156,13 +156,13 @@ fn report_absent(intent: &Intent, absent: &[Absent], options: Options, report: &
         return;
     }
     let problem = format!("the dumps lack {} of the cluster's identities", absent.len());
-    let mut remedy = String::from("create them and dump again, or give their `names` in an AzureIAMConfig");
+    let mut fix = String::from("create them and dump again, or give their `names` in an AzureIAMConfig");
     if !options.is_only_cluster {
-        remedy += "; `--cluster` imports one cluster, also from a dump that names none";
+        fix += "; `--cluster` imports one cluster, also from a dump that names none";
     }
     let descriptions: Vec<_> = absent.iter().map(|it| it.description.as_str()).collect();
     let finding =
-        intent.location.finding(&rules::NOT_FOUND, problem, remedy).with_detail("lacking", descriptions.join("\n"));
+        intent.location.finding(&rules::NOT_FOUND, problem, fix).with_detail("lacking", descriptions.join("\n"));
     report.add(finding.warning_if(absent.iter().all(|it| it.has_id)));
 }
 

@@ -127,7 +127,7 @@ fn report_absent(cx: &mut Context<'_>, absent: &[&Placement<'_>]) {
     if absent.is_empty() {
         return;
     }
-    let (severity, remedy) = match cx.spec().absent_workloads {
+    let (severity, fix) = match cx.spec().absent_workloads {
         AbsentWorkloads::Fail => (Severity::Error, "add them, or set `absentWorkloads` to `Skip` or `Patch`"),
         _ if absent.iter().any(|it| it.workload.is_some()) => (Severity::Warning, "add them, or correct `workloads`"),
         _ => (Severity::Info, "that is as it should be if HyperShift's operator runs them"),
@@ -135,5 +135,5 @@ fn report_absent(cx: &mut Context<'_>, absent: &[&Placement<'_>]) {
     let names: Vec<_> = absent.iter().map(|placement| placement.name).collect();
     let problem = format!("the input has no Deployment {} in `{}` to wire", names.join(", "), cx.namespace);
 
-    cx.report.add(cx.intent.location.finding(&ABSENT, problem, remedy).with_severity(severity));
+    cx.report.add(cx.intent.location.finding(&ABSENT, problem, fix).with_severity(severity));
 }

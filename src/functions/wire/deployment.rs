@@ -58,8 +58,8 @@ pub(super) fn desired(
         reads.extend(read);
         if let Err(place) = on_pod.absorb(additions.to_desired(container, spec)) {
             let problem = format!("two roles need different `{place}` in the Deployment `{}`", placement.name);
-            let remedy = "give each a Deployment of its own";
-            cx.report.add(cx.config.finding("workloads", &CONTAINER, problem, remedy));
+            let fix = "give each a Deployment of its own";
+            cx.report.add(cx.config.finding("workloads", &CONTAINER, problem, fix));
         }
     }
     let mut template = Vec::new();
@@ -85,8 +85,8 @@ fn check_pod(
             "`{}` needs the hosted cluster's kubeconfig from the volume `{volume}`, which this pod lacks",
             sidecar.name
         );
-        let remedy = "add it, or name another as `kubeconfigVolume` under `workloads`";
-        cx.report.add(spec.get("volumes").finding(&KUBECONFIG, problem, remedy));
+        let fix = "add it, or name another as `kubeconfigVolume` under `workloads`";
+        cx.report.add(spec.get("volumes").finding(&KUBECONFIG, problem, fix));
     }
     if part.id() == ComponentId::Kms {
         guard.check_pod(cx, spec);
@@ -113,11 +113,11 @@ fn main_container<'t>(cx: &Context<'_>, spec: &Field<'t>, placement: &Placement<
                 "there is no container `{wanted}` to give the {role} identity to, among [{:.200}]",
                 names.join(", ")
             );
-            let remedy = format!(
+            let fix = format!(
                 "name the right one in the config: `workloads: [{{role: {role}, name: {}, container: NAME}}]`",
                 placement.name
             );
-            list.fail(&CONTAINER, problem, remedy)
+            list.fail(&CONTAINER, problem, fix)
         }
     }
 }

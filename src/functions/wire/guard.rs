@@ -27,14 +27,14 @@ pub(super) fn check_retired_keys(config: &Config<Spec>, report: &mut Report) {
     for (index, retired) in config.spec.retired_keys().iter().enumerate() {
         let parts = [&retired.key_vault_name, &retired.key_name, &retired.key_version];
         let given = parts.iter().filter(|part| part.is_some()).count();
-        let (problem, remedy) = if parts.into_iter().chain([&retired.provider]).any(is_template) {
+        let (problem, fix) = if parts.into_iter().chain([&retired.provider]).any(is_template) {
             unknowable
         } else if matches!((given, &retired.provider), (3, None) | (0, Some(_))) {
             continue;
         } else {
             ("this names no key", "give either `keyVaultName`, `keyName` and `keyVersion`, or `provider` alone")
         };
-        report.add(config.finding(&format!("kms.retiredKeys.{index}"), &INVALID, problem, remedy));
+        report.add(config.finding(&format!("kms.retiredKeys.{index}"), &INVALID, problem, fix));
     }
     if config.spec.kms.as_ref().is_some_and(|kms| is_template(&kms.promoted_key_version)) {
         report.add(config.finding("kms.promotedKeyVersion", &INVALID, unknowable.0, unknowable.1));
@@ -93,9 +93,9 @@ impl Guard {
         for named in kms.keys() {
             let in_use = named.need(cx.report).map(|key| Key::Azure { key, is_managed_hsm: keys.managed_hsm });
             for Stranded { key, .. } in self.stranded(in_use) {
-                let remedy = "with a status, only its `activeKey` and `targetKey` are served, or the spec's \
+                let fix = "with a status, only its `activeKey` and `targetKey` are served, or the spec's \
                     `activeKey` if it has no target: complete the status or remove it";
-                cx.report.add(finding(&named.location, &format!("the key {key}"), remedy, &key.retiring_entry()));
+                cx.report.add(finding(&named.location, &format!("the key {key}"), fix, &key.retiring_entry()));
             }
         }
         for (kind, location) in &cx.intent.encryption.other_providers {
@@ -114,7 +114,7 @@ impl Guard {
     /// Judges the providers of the encryption config at `field`, which is about to be replaced.
     fn check_config(&self, field: &Field<'_>, providers: Vec<Provider>, report: &mut Report) {
         for Stranded { key, cause, .. } in self.stranded(providers.into_iter().map(Key::Provider)) {
-            let (what, remedy, entry) = match (&key, cause) {
+            let (what, fix, entry) = match (&key, cause) {
                 _ if key.kind() != "kms" => (format!("the {:.60} key", key.kind()), ONLY_AZURE, entry_for_kind(&key)),
                 (Key::Provider(provider), Cause::NotServed) => (
                     format!("the provider {key} for {:.200}", provider.resources.join(", ")),
@@ -123,7 +123,7 @@ impl Guard {
                 ),
                 _ => (format!("the provider {key}"), KEEP, key.retiring_entry()),
             };
-            report.add(finding(&field.location(), &format!("{what}, which this Secret has"), remedy, &entry));
+            report.add(finding(&field.location(), &format!("{what}, which this Secret has"), fix, &entry));
         }
     }
 
@@ -202,10 +202,10 @@ fn entry_for_kind(key: &Key) -> String {
     format!("{{provider: {:.60}}}", key.kind())
 }
 
-fn finding(location: &Location, what: &str, remedy: &str, entry: &str) -> Finding {
+fn finding(location: &Location, what: &str, fix: &str, entry: &str) -> Finding {
     location.finding(
         &STRANDED_KEY,
         format!("the new encryption config would lack {what}, and data under it could never be read again"),
-        format!("{remedy}; or, once no data is left under it, add `{entry}` to `kms.retiredKeys`"),
+        format!("{fix}; or, once no data is left under it, add `{entry}` to `kms.retiredKeys`"),
     )
 }

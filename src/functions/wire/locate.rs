@@ -91,14 +91,13 @@ impl Locator {
                  cluster, and {} looks for `{}/{name}`",
                 cluster.key, cx.namespace
             );
-            let remedy = "move that setting to a parent overlay, or give the new names as `controlPlaneNamespace` \
+            let fix = "move that setting to a parent overlay, or give the new names as `controlPlaneNamespace` \
                  and `workloads`";
-            cx.report.add(item.open().at("metadata.name").finding(&MOVED, problem, remedy));
+            cx.report.add(item.open().at("metadata.name").finding(&MOVED, problem, fix));
         } else if let Some(id) = package.all(&Kind::DEPLOYMENT.key("", name)).next().filter(|_| !cx.is_alone()) {
             let problem = "this Deployment has no namespace, and several clusters are selected, so it is not wired";
-            let remedy = "give it its namespace";
-            cx.report
-                .add(Finding::new(&ABSENT, problem, remedy).about(package.item(id)).with_severity(Severity::Warning));
+            let fix = "give it its namespace";
+            cx.report.add(Finding::new(&ABSENT, problem, fix).about(package.item(id)).with_severity(Severity::Warning));
         }
     }
 }
@@ -123,8 +122,8 @@ fn warn_of_unserved(cx: &mut Context<'_>, placements: &[Placement<'_>]) {
     for placement in placements.iter().filter(|it| it.found.is_some() && it.workload.is_some()) {
         let (cluster, role) = (&cx.cluster().key, placement.component.key);
         let problem = format!("{cluster} does not use the role {role}, so `{}` gets no identity", placement.name);
-        let remedy = "choose another role, or switch that one on";
-        cx.report.add(cx.config.finding("workloads", &ABSENT, problem, remedy).with_severity(Severity::Warning));
+        let fix = "choose another role, or switch that one on";
+        cx.report.add(cx.config.finding("workloads", &ABSENT, problem, fix).with_severity(Severity::Warning));
     }
 }
 
@@ -155,7 +154,7 @@ pub(super) fn warn_of_renamed_cluster(cx: &mut Context<'_>) {
             "a kustomization has renamed this cluster from {namespace}/{name}, and the generated \
                  names follow the new one"
         );
-        let remedy = "if the real cluster keeps the old one, move `namespace:` and `namePrefix:` to a parent overlay";
-        cx.report.add(cx.intent.name.location().finding(&MOVED, problem, remedy).with_severity(Severity::Warning));
+        let fix = "if the real cluster keeps the old one, move `namespace:` and `namePrefix:` to a parent overlay";
+        cx.report.add(cx.intent.name.location().finding(&MOVED, problem, fix).with_severity(Severity::Warning));
     }
 }

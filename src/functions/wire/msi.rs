@@ -11,9 +11,9 @@ pub(super) fn check_config(config: &Config<Spec>, report: &mut Report) {
     let spec = &config.spec;
     if spec.authentication == Authentication::Msi && spec.target == Target::Management {
         let problem = "operators built since 2025 ignore ARO_HCP_MI_CLIENT_ID, so check that yours read it";
-        let remedy = "and as CAPZ's `type` is immutable, a switch to or from MSI needs the \
+        let fix = "and as CAPZ's `type` is immutable, a switch to or from MSI needs the \
                  AzureClusterIdentity deleted and re-created";
-        report.add(config.finding("authentication", &MSI, problem, remedy));
+        report.add(config.finding("authentication", &MSI, problem, fix));
     } else if spec.authentication != Authentication::Msi && spec.msi.adapter.is_some() {
         report.add(config.finding(
             "msi.adapter",
@@ -40,9 +40,9 @@ pub(super) fn check_proxy(container: &Field<'_>, report: &mut Report) {
         .is_some_and(|list| list.get("valueFrom").exists() || list.get("value").text().split(',').any(exempts))
     {
         let problem = "token requests would go to this container's proxy";
-        let remedy = format!("add {METADATA_ADDRESS} to its NO_PROXY");
+        let fix = format!("add {METADATA_ADDRESS} to its NO_PROXY");
         // The line of a proxy's address may hold its password.
-        let mut finding = exemptions.unwrap_or(proxy).finding(&PROXY, problem, remedy);
+        let mut finding = exemptions.unwrap_or(proxy).finding(&PROXY, problem, fix);
         finding.excerpt = None;
         report.add(finding);
     }

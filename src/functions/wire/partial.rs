@@ -25,8 +25,8 @@ pub(super) fn generate(cx: &mut Context<'_>, placement: &Placement<'_>, template
     let mut desired = Desired::NOTHING;
     if labels.is_empty() {
         let problem = format!("the partial Deployment `{name}` has no selector, and Flux fails without one");
-        let remedy = "give its labels as `selector`";
-        cx.report.add(cx.config.finding("workloads", &ABSENT, problem, remedy).with_severity(Severity::Warning));
+        let fix = "give its labels as `selector`";
+        cx.report.add(cx.config.finding("workloads", &ABSENT, problem, fix).with_severity(Severity::Warning));
     } else {
         desired = Desired::at("spec.selector", Desired::Value(json!({"matchLabels": labels}).into()));
     }

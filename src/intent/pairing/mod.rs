@@ -73,24 +73,24 @@ impl Change<'_> {
     /// `exists` tells whether this revision has an environment of a name.
     pub fn is_orphaned(&self, exists: impl Fn(&str) -> bool) -> bool {
         let (before, after) = (self.before.environment, self.after.environment);
-        if let Some(deployer) = &after.makeup.deployer {
-            let mut bootstraps = before.makeup.deployer.iter().flat_map(|it| &it.bootstraps);
+        if let Some(deployer) = &after.build_inputs.deployer {
+            let mut bootstraps = before.build_inputs.deployer.iter().flat_map(|it| &it.bootstraps);
             return deployer.is_orphan || bootstraps.any(|folder| !deployer.bootstraps.contains(folder));
         }
         if before.name == after.name || after.deployment != Deployed::Yes {
             return false;
         }
         // Wherever its files went, what applied them prunes the cluster.
-        if before.makeup.deployer.is_some() {
+        if before.build_inputs.deployer.is_some() {
             return true;
         }
-        let was_read = |file: &str| before.makeup.files.iter().any(|read| read == file);
-        if let Some(own_file) = after.makeup.files.last() {
+        let was_read = |file: &str| before.build_inputs.files.iter().any(|read| read == file);
+        if let Some(own_file) = after.build_inputs.files.last() {
             return was_read(own_file);
         }
         // A folder that loses its kustomization is still applied, as plain files.
         let is_plain_folder_now = |file: &str| {
-            let folder = before.makeup.files.last().and_then(|kustomization| Path::new(kustomization).parent());
+            let folder = before.build_inputs.files.last().and_then(|kustomization| Path::new(kustomization).parent());
             !exists(&before.name) && folder.is_some_and(|folder| Path::new(file).starts_with(folder))
         };
         self.after.intent.location.file().is_some_and(|file| was_read(file) && !is_plain_folder_now(file))
@@ -105,7 +105,7 @@ impl Change<'_> {
 
     /// The Flux or Argo CD object that deploys it in each revision.
     pub fn deployers(&self) -> Option<[&Deployer; 2]> {
-        let [old, new] = [self.before, self.after].map(|it| it.environment.makeup.deployer.as_ref());
+        let [old, new] = [self.before, self.after].map(|it| it.environment.build_inputs.deployer.as_ref());
         Some([old?, new?])
     }
 
@@ -183,7 +183,7 @@ impl Pairing<'_> {
     fn guess_moves_into_overlays(&mut self) {
         let is_demoted = |change: &&Change<'_>| {
             (change.before.environment.deployment, change.after.environment.deployment)
-                == (Deployed::Yes, Deployed::Perhaps)
+                == (Deployed::Yes, Deployed::PossiblyBase)
         };
         let demoted: HashMap<_, _> =
             self.changes.iter().filter(is_demoted).map(|change| (&change.before.intent.id, change.before)).collect();

@@ -46,8 +46,8 @@ impl Intent {
         let Some(lacking) = self.lacking_mode().filter(|_| self.declared_mode.written().is_some()) else { return };
         let (mode, first) = (lacking.name, lacking.first_in.version());
         let problem = format!("OpenShift {version} does not have {mode}, which came with {first}");
-        let remedy = format!("upgrade to {first}, unless this z-stream has a backport");
-        report.add(self.release.version.location().finding(&UNSUPPORTED_MODE, problem, remedy));
+        let fix = format!("upgrade to {first}, unless this z-stream has a backport");
+        report.add(self.release.version.location().finding(&UNSUPPORTED_MODE, problem, fix));
     }
 
     /// Notes that the wiring is that of another release, since the cluster's own is not known.
@@ -58,7 +58,7 @@ impl Intent {
             return;
         }
         let (oldest, newest) = (RELEASES[0].version(), Release::newest().version());
-        let (problem, remedy) = match version {
+        let (problem, fix) = match version {
             Some(version) if self.release.row().versions.contains(&version) => return,
             Some(version) if version < oldest => {
                 (format!("OpenShift {version} is older than {oldest}, the first whose wiring is known"), String::new())
@@ -72,6 +72,6 @@ impl Intent {
                 format!("name it in the annotation `{ANNOTATION}`, as in \"4.21\""),
             ),
         };
-        report.add(self.release.version.location().finding(&UNKNOWN, problem, remedy));
+        report.add(self.release.version.location().finding(&UNKNOWN, problem, fix));
     }
 }

@@ -92,8 +92,8 @@ impl PodAdditions {
             let Some((word, _)) = flag_value(main, flag) else { continue };
             if word.name() == "command" || word.text() == flag {
                 let problem = format!("`{flag}` is already given here");
-                let remedy = format!("remove it, or write it as one `{flag}=VALUE` under `args`");
-                report.add(word.finding(&rules::CONFLICT, problem, remedy));
+                let fix = format!("remove it, or write it as one `{flag}=VALUE` under `args`");
+                report.add(word.finding(&rules::CONFLICT, problem, fix));
             }
         }
         for added in self.added_containers() {
@@ -108,8 +108,8 @@ impl PodAdditions {
                 };
                 for taken in declared.filter(is_taken) {
                     let problem = format!("port {port} is taken, and `{}` has to listen on it", added.name);
-                    let remedy = "move this container to another port";
-                    report.add(taken.get("containerPort").finding(&rules::CONFLICT, problem, remedy));
+                    let fix = "move this container to another port";
+                    report.add(taken.get("containerPort").finding(&rules::CONFLICT, problem, fix));
                 }
             }
         }

@@ -38,12 +38,12 @@ pub(super) const CHECKS: &[Check] = &[
     Check { rule: &RULE, run: Run::Objects(&[HOSTED_CLUSTER], check_platform) },
 ];
 
-const REMEDY: &str = "undo the change, or create a new cluster";
+const FIX: &str = "undo the change, or create a new cluster";
 
 fn check(_: &Repository<'_>, change: &Change<'_>, report: &mut Report) {
     for refused in refused_updates(change) {
         let problem = format!("{}, and the API server refuses that", refused.problem);
-        report.add(Finding { field_state: FieldState::Value, ..refused.location.finding(&RULE, problem, REMEDY) });
+        report.add(Finding { field_state: FieldState::Value, ..refused.location.finding(&RULE, problem, FIX) });
     }
 }
 
@@ -56,6 +56,6 @@ fn check_platform(index: &Index<'_>, new: &Object<'_>, report: &mut Report) {
         && [was, is].iter().any(|name| name.eq_ignore_ascii_case("Azure"))
     {
         let problem = format!("`type` is immutable and was `{was:.200}`, and the API server refuses that");
-        report.add(platform.finding(&RULE, problem, REMEDY));
+        report.add(platform.finding(&RULE, problem, FIX));
     }
 }

@@ -60,7 +60,7 @@ fn near_misses(package: &Package<'_>, kinds: &[Kind]) -> Vec<Finding> {
         if let Some(fault) =
             faults.entry((&header.api_version, &header.key.kind)).or_insert_with(|| fault(header, kinds))
         {
-            let finding = item.open().at(fault.field).finding(&RULE, fault.problem, &fault.remedy);
+            let finding = item.open().at(fault.field).finding(&RULE, fault.problem, &fault.fix);
             findings.push(finding.with_severity(fault.severity));
         }
     }
@@ -71,7 +71,7 @@ struct Fault {
     field: &'static str,
     severity: Severity,
     problem: &'static str,
-    remedy: String,
+    fix: String,
 }
 
 fn fault(header: &Header, kinds: &[Kind]) -> Option<Fault> {
@@ -79,7 +79,7 @@ fn fault(header: &Header, kinds: &[Kind]) -> Option<Fault> {
         field,
         severity: Severity::Error,
         problem: "the API server knows no such kind, and nothing else of this object was checked",
-        remedy: format!("did you mean `{meant}`?"),
+        fix: format!("did you mean `{meant}`?"),
     };
     let key = &header.key;
     let Some(kind) = kinds.iter().copied().find(|kind| kind.name == key.kind) else {
@@ -101,5 +101,5 @@ fn fault(header: &Header, kinds: &[Kind]) -> Option<Fault> {
         (_, true) => (Severity::Warning, "Azure Service Operator no longer serves its alpha and beta versions"),
         _ => return None,
     };
-    Some(Fault { field: "apiVersion", severity, problem, remedy: format!("use `{}`", kind.api_version) })
+    Some(Fault { field: "apiVersion", severity, problem, fix: format!("use `{}`", kind.api_version) })
 }

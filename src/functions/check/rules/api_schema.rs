@@ -165,7 +165,7 @@ fn walk(field: &Field<'_>, shape: &Shape, report: &mut Report) {
 }
 
 fn unknown(key: &str, field: &Field<'_>, parent: &Shape) -> Finding {
-    let finding = |remedy: String| field.key_finding(&RULE, format!("the CRD has no field `{key:.100}` here"), remedy);
+    let finding = |fix: String| field.key_finding(&RULE, format!("the CRD has no field `{key:.100}` here"), fix);
     if let Some(meant) = closest(key, parent.keys()) {
         finding(format!("did you mean `{meant}`?"))
     } else if parent.has("parameters") && super::csi_parameters::is_known(key) {

@@ -61,8 +61,8 @@ fn secret_fault(index: &Index<'_>, secret: &Object<'_>, at: &Field<'_>) -> Optio
     let client = Client::written_as(secret::value(secret, CLIENT).ok()?.reveal());
     let (id, identity) = index.workloads.aso.identity_of(&client).filter(|(_, it)| !it.credentials.is_empty())?;
     let problem = format!("the operator signs in as {id} with its own token, and no credential there is for that");
-    let remedy = "add one for its ServiceAccount, usually azureserviceoperator-system/azureserviceoperator-default";
-    let finding = at.finding(&RULE, problem, remedy).with_severity(Severity::Warning);
+    let fix = "add one for its ServiceAccount, usually azureserviceoperator-system/azureserviceoperator-default";
+    let finding = at.finding(&RULE, problem, fix).with_severity(Severity::Warning);
     (!identity.may_trust(aso::OPERATOR_ACCOUNT)).then_some(finding)
 }
 
@@ -79,8 +79,8 @@ fn in_object(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     } else if annotation.exists() && !secrets.may_have(object.item, name) {
         let elsewhere = secrets.namesake(object.item, name).map(|_| "move the Secret there".to_owned());
         let near = || secrets.near_miss(object.item, name).map(|meant| format!("did you mean `{meant}`?"));
-        let finding = |remedy| annotation.finding(&RULE, "the input has no such Secret in this namespace", remedy);
-        report.findings.extend(elsewhere.or_else(near).map(|remedy| finding(remedy).with_severity(Severity::Warning)));
+        let finding = |fix| annotation.finding(&RULE, "the input has no such Secret in this namespace", fix);
+        report.findings.extend(elsewhere.or_else(near).map(|fix| finding(fix).with_severity(Severity::Warning)));
     }
 }
 
@@ -90,8 +90,8 @@ fn other_subscription(secret: &Object<'_>, owner: &Field<'_>) -> Option<Finding>
     let are_real = [theirs, own].into_iter().all(|id| is_guid(id) && !is_dummy(id));
     (are_real && !own.eq_ignore_ascii_case(theirs)).then(|| {
         let problem = format!("this lies in another subscription than the one in {}", secret.key());
-        let remedy = format!("name a credential for that subscription in `{}`", aso::CREDENTIAL_FROM);
-        owner.finding(&RULE, problem, remedy).with_severity(Severity::Warning)
+        let fix = format!("name a credential for that subscription in `{}`", aso::CREDENTIAL_FROM);
+        owner.finding(&RULE, problem, fix).with_severity(Severity::Warning)
     })
 }
 

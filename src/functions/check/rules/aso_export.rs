@@ -91,7 +91,7 @@ fn in_cluster(index: &Index<'_>, intent: &Intent, report: &mut Report) {
 
 fn applied(config_map: &Object<'_>) -> Option<Finding> {
     let problem = "this copy of an exported ConfigMap would be applied, and the operator could then not write its own";
-    let remedy = "annotate it with `config.kubernetes.io/local-config: \"true\"`";
-    let finding = || config_map.at("metadata.name").finding(&RULE, problem, remedy).with_severity(Severity::Warning);
+    let fix = "annotate it with `config.kubernetes.io/local-config: \"true\"`";
+    let finding = || config_map.at("metadata.name").finding(&RULE, problem, fix).with_severity(Severity::Warning);
     (!config_map.item.header.local_config).then(finding)
 }

@@ -43,7 +43,7 @@ fn fault(index: &Index<'_>, reference: &Field<'_>) -> Option<Finding> {
         let found = aso.config_maps.find(from, name).filter(|it| it.item.key().is(Kind::CONFIG_MAP))?;
         return key_fault(&found.item.open(), &reference.get("key")).filter(|_| found.is_applied_with(from));
     }
-    let (problem, remedy) = if !aso.exports_to(Store::Secret, &from.key().namespace, name).is_empty() {
+    let (problem, fix) = if !aso.exports_to(Store::Secret, &from.key().namespace, name).is_empty() {
         (
             "the identity exports to a Secret of this name, and this reads a ConfigMap",
             "export under `configMaps`".into(),
@@ -56,7 +56,7 @@ fn fault(index: &Index<'_>, reference: &Field<'_>) -> Option<Finding> {
             format!("did you mean `{}`?", aso.config_maps.near_miss(from, name)?),
         )
     };
-    Some(field.finding(&RULE, problem, remedy))
+    Some(field.finding(&RULE, problem, fix))
 }
 
 fn key_fault(config_map: &Object<'_>, field: &Field<'_>) -> Option<Finding> {
@@ -65,6 +65,6 @@ fn key_fault(config_map: &Object<'_>, field: &Field<'_>) -> Option<Finding> {
         return None;
     }
     let meant = closest(key, data.entries().map(|(key, _)| key));
-    let remedy = meant.map_or("add it".into(), |meant| format!("did you mean `{meant}`?"));
-    Some(field.finding(&RULE, format!("{} has no such key", config_map.key()), remedy))
+    let fix = meant.map_or("add it".into(), |meant| format!("did you mean `{meant}`?"));
+    Some(field.finding(&RULE, format!("{} has no such key", config_map.key()), fix))
 }

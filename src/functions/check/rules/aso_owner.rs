@@ -77,16 +77,16 @@ fn group_fault(owner: &Field<'_>) -> Option<Finding> {
     let (kind, field) = (owner.get("kind").known()?, owner.get("group"));
     let wanted = GROUPS.iter().find(|(of, _)| *of == kind).map(|(_, group)| *group);
     let is_right = wanted.map_or(field.text().ends_with(".azure.com"), |wanted| wanted == field.text());
-    let remedy = wanted.map_or("give its `apiVersion` up to the slash".into(), |group| format!("use `{group}`"));
+    let fix = wanted.map_or("give its `apiVersion` up to the slash".into(), |group| format!("use `{group}`"));
     let problem = format!("the operator finds no {kind:.60} without its API group");
-    (!is_right && owner.get("name").exists()).then(|| field.finding(&RULE, problem, remedy))
+    (!is_right && owner.get("name").exists()).then(|| field.finding(&RULE, problem, fix))
 }
 
 /// `owners` has each object's name in Azure.
 fn not_found(owners: &Directory<'_, String>, field: &Field<'_>) -> Option<Finding> {
     let from = field.object.item;
     let name = field.known().filter(|name| !owners.may_have(from, name))?;
-    let (problem, remedy) = if let Some(other) = owners.namesake(from, name) {
+    let (problem, fix) = if let Some(other) = owners.namesake(from, name) {
         let problem = format!("the input has {}, and an owner is looked for in the same namespace", other.item.key());
         (problem, "move one of them, or give the owner's `armId`".into())
     } else if let Some(meant) = owners.neighbours(from).find(|owner| owner.value.eq_ignore_ascii_case(name)) {
@@ -94,5 +94,5 @@ fn not_found(owners: &Directory<'_, String>, field: &Field<'_>) -> Option<Findin
     } else {
         ("the input has no such owner".into(), format!("did you mean `{}`?", owners.near_miss(from, name)?))
     };
-    Some(field.finding(&RULE, problem, remedy).with_severity(Severity::Warning))
+    Some(field.finding(&RULE, problem, fix).with_severity(Severity::Warning))
 }

@@ -43,7 +43,7 @@ fn check(_: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     }
     if !field.is_blank() && !POLICIES.contains(&field.text()) {
         let problem = "an unknown policy means `manage`, which deletes the Azure resource with this object";
-        let remedy = suggest(field.text(), &POLICIES);
-        report.add(field.finding(&RULE, problem, remedy));
+        let fix = suggest(field.text(), &POLICIES);
+        report.add(field.finding(&RULE, problem, fix));
     }
 }

@@ -41,13 +41,13 @@ fn check(_: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     let spec = object.at("spec");
     for (_, key, twin) in NEEDED.into_iter().filter(|(kind, ..)| object.key().is(*kind)) {
         let (field, twin) = (spec.get(key), twin.filter(|twin| spec.get(twin).exists()));
-        let (problem, remedy) = match (field.exists(), twin) {
+        let (problem, fix) = match (field.exists(), twin) {
             (false, None) => (format!("`{key}` is missing, so nothing can be created"), "add it"),
             (true, Some(twin)) => (format!("`{key}` and `{twin}` exclude each other"), "remove one"),
             _ if field.text().chars().count() > 600 => (format!("Azure allows `{key}` 600 characters"), "shorten it"),
             _ => continue,
         };
-        report.add(field.finding(&RULE, problem, remedy));
+        report.add(field.finding(&RULE, problem, fix));
     }
     for reference in NEEDED.into_iter().filter_map(|(.., twin)| Some(spec.get(twin?))).filter(Field::exists) {
         for field in ["name", "key"].map(|key| reference.get(key)).into_iter().filter(|field| !field.exists()) {
@@ -76,7 +76,7 @@ fn check(_: &Index<'_>, object: &Object<'_>, report: &mut Report) {
         ),
         (spec.get("audiences").items().any(is_long), "audiences", "Azure allows 600 characters", "shorten it"),
     ];
-    for (_, path, problem, remedy) in faults.into_iter().filter(|(is_broken, ..)| *is_broken) {
-        report.add(spec.at(path).finding(&RULE, problem, remedy));
+    for (_, path, problem, fix) in faults.into_iter().filter(|(is_broken, ..)| *is_broken) {
+        report.add(spec.at(path).finding(&RULE, problem, fix));
     }
 }

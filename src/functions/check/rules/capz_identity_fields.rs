@@ -30,14 +30,14 @@ fn check(index: &Index<'_>, identity: &Object<'_>, report: &mut Report) {
     let spec = identity.at("spec");
     let Some(kind) = IdentityType::named(spec.get("type").text()) else {
         let problem = "CAPZ knows no such type";
-        let remedy = "use WorkloadIdentity, UserAssignedMSI, UserAssignedIdentityCredential, ServicePrincipal \
+        let fix = "use WorkloadIdentity, UserAssignedMSI, UserAssignedIdentityCredential, ServicePrincipal \
                  or ServicePrincipalCertificate";
-        return report.add(spec.get("type").finding(&RULE, problem, remedy));
+        return report.add(spec.get("type").finding(&RULE, problem, fix));
     };
-    for (path, problem, remedy) in kind.faults(|path| spec.at(path).text()) {
+    for (path, problem, fix) in kind.faults(|path| spec.at(path).text()) {
         // A key with nothing after it is usually left for a later step.
         let field = spec.at(path);
-        report.add(field.finding(&RULE, problem, remedy).warning_if(field.written().is_some() && !field.exists()));
+        report.add(field.finding(&RULE, problem, fix).warning_if(field.written().is_some() && !field.exists()));
     }
     let is_reported = |field: &Field<'_>| report.findings.iter().any(|it| it.field == Some(field.path()));
     let open: Vec<_> =
@@ -74,8 +74,8 @@ fn check_secret(index: &Index<'_>, reference: &Field<'_>, report: &mut Report) {
         )),
         None if !own_namespace.is_empty() && copies(own_namespace).next().is_some() => {
             let problem = format!("the input has this Secret in `{own_namespace}`, and not here");
-            let remedy = "correct the namespace";
-            report.add(reference.get("namespace").finding(&RULE, problem, remedy).with_severity(Severity::Warning));
+            let fix = "correct the namespace";
+            report.add(reference.get("namespace").finding(&RULE, problem, fix).with_severity(Severity::Warning));
         }
         _ => {}
     }

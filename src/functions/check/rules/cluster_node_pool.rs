@@ -38,7 +38,7 @@ fn check(index: &Index<'_>, pool: &Object<'_>, report: &mut Report) {
     let copies = Vec::from_iter(index.package.all(&key).map(|id| index.package.item(id)));
     if !pool.item.header.local_config && !copies.is_empty() && copies.iter().all(|it| it.header.local_config) {
         let problem = format!("{key} is local config, so this NodePool would be applied without its cluster");
-        let remedy = "annotate it with `config.kubernetes.io/local-config: \"true\"` too, until the cluster is applied";
-        report.add(field.key_finding(&RULE, problem, remedy));
+        let fix = "annotate it with `config.kubernetes.io/local-config: \"true\"` too, until the cluster is applied";
+        report.add(field.key_finding(&RULE, problem, fix));
     }
 }

@@ -90,6 +90,6 @@ fn is_replaced(repository: &Repository<'_>, change: &Change<'_>, report: &mut Re
 fn handed_over(change: &Change<'_>) -> Option<Finding> {
     let [old, new] = change.deployers().filter(|[old, new]| old.title != new.title)?.map(|it| &it.title);
     let problem = format!("the cluster passes from {old:.200} to {new:.200}, and the first may prune it");
-    let remedy = "turn off pruning for it in a change before this one";
-    Some(change.after.intent.name.location().finding(&RULE, problem, remedy).with_severity(Severity::Info))
+    let fix = "turn off pruning for it in a change before this one";
+    Some(change.after.intent.name.location().finding(&RULE, problem, fix).with_severity(Severity::Info))
 }

@@ -35,8 +35,8 @@ fn check(repository: &Repository<'_>, report: &mut Report) {
     for cluster in &repository.pairing.unpaired {
         let problem = "nothing says which cluster of the previous revision this one was, so a dropped key or a \
             refused update would go unseen";
-        let remedy = "give each cluster its own `infraID`, or move folders in a change of their own";
-        let finding = cluster.intent.name.location().finding(&RULE, problem, remedy);
+        let fix = "give each cluster its own `infraID`, or move folders in a change of their own";
+        let finding = cluster.intent.name.location().finding(&RULE, problem, fix);
         report.add(cluster.attribute(Finding { field_state: FieldState::Value, ..finding }));
     }
 }

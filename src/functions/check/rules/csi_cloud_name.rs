@@ -47,8 +47,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
         if ![wanted, wanted.trim_end_matches("Cloud")].iter().any(|name| name.eq_ignore_ascii_case(field.text().trim()))
         {
             let problem = format!("the cluster is in {wanted}, and the provider would call another cloud's vault");
-            let remedy = "set `cloudName`, or `setCloudName: true` for wire";
-            report.add(field.finding(&RULE, problem, remedy));
+            let fix = "set `cloudName`, or `setCloudName: true` for wire";
+            report.add(field.finding(&RULE, problem, fix));
         }
     }
 }

@@ -61,8 +61,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
                 "`{secret:.127}` is read as {encoding:.20} here and as {theirs:.20} by {other}, and one \
                  would fail to decode"
             );
-            let remedy = "make them agree";
-            report.add(location.finding(&RULE, problem, remedy).warning_if(!defies_cluster));
+            let fix = "make them agree";
+            report.add(location.finding(&RULE, problem, fix).warning_if(!defies_cluster));
         }
     };
     for intent in index.intents() {

@@ -34,8 +34,8 @@ fn check(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     report.findings.extend(guids::client_id_fault(index, id, class::tenant(&parameters).text(), &RULE));
     let finding = match mode {
         Mode::NodeIdentity if !client.is_blank() => {
-            let remedy = "give it as `userAssignedIdentityID`, or switch that off";
-            let finding = client.key_finding(&RULE, "`clientID` is not read with `useVMManagedIdentity`", remedy);
+            let fix = "give it as `userAssignedIdentityID`, or switch that off";
+            let finding = client.key_finding(&RULE, "`clientID` is not read with `useVMManagedIdentity`", fix);
             finding.warning_if(!assigned.is_blank())
         }
         Mode::NodeIdentity if assigned.is_blank() => {
@@ -45,9 +45,9 @@ fn check(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {
             assigned.finding(&RULE, problem, "give the client ID").warning_if(!is_hypershifts)
         }
         Mode::PodIdentity if !client.is_blank() => {
-            let remedy = "switch that off to use workload identity";
+            let fix = "switch that off to use workload identity";
             client
-                .key_finding(&RULE, "`clientID` is not read with `usePodIdentity`", remedy)
+                .key_finding(&RULE, "`clientID` is not read with `usePodIdentity`", fix)
                 .with_severity(Severity::Warning)
         }
         Mode::TokenProxy if client.is_blank() => client.finding(&RULE, "the token proxy needs `clientID`", "set it"),

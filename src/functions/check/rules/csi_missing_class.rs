@@ -62,10 +62,6 @@ fn fault(chain: &Chain<'_>, field: &Field<'_>) -> Option<Finding> {
         let finding = field.finding(&RULE, "this class is not in the input", "it has to exist in the pod's namespace");
         return Some(finding.with_severity(Severity::Info));
     }
-    let remedy = classes.near_miss(pod, name).map_or("correct it".into(), |meant| format!("did you mean `{meant}`?"));
-    Some(field.finding(
-        &RULE,
-        "none of the classes of this namespace has this name, so the pod may never start",
-        remedy,
-    ))
+    let fix = classes.near_miss(pod, name).map_or("correct it".into(), |meant| format!("did you mean `{meant}`?"));
+    Some(field.finding(&RULE, "none of the classes of this namespace has this name, so the pod may never start", fix))
 }

@@ -106,7 +106,7 @@ fn faults(object: &VaultObject) -> impl Iterator<Item = (String, &'static str)> 
     faults
         .into_iter()
         .filter(|(is_broken, ..)| *is_broken)
-        .map(move |(_, fault, remedy)| (format!("the item `{file:.60}` of `objects` {fault}"), remedy))
+        .map(move |(_, fault, fix)| (format!("the item `{file:.60}` of `objects` {fault}"), fix))
 }
 
 fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
@@ -132,23 +132,23 @@ fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
             report.findings.extend(findings.take(MAX_FINDINGS).map(|finding| finding.placeholder_if(is_template)));
         }
         Err(_) if is_unfinished(field.text()) => report.add(unchecked()),
-        Err((problem, remedy)) => report.add(field.finding(&RULE, format!("`objects` {problem}"), remedy)),
+        Err((problem, fix)) => report.add(field.finding(&RULE, format!("`objects` {problem}"), fix)),
     }
 }
 
 fn item_findings(field: &Field<'_>, object: &VaultObject, is_overwriting: bool) -> Vec<Finding> {
-    let warning = |fault: String, remedy: String| {
+    let warning = |fault: String, fix: String| {
         let problem = format!("the item `{:.60}` of `objects` {fault}", object.file());
-        field.finding(&RULE, problem, remedy).with_severity(Severity::Warning)
+        field.finding(&RULE, problem, fix).with_severity(Severity::Warning)
     };
-    let mut findings: Vec<_> = faults(object).map(|(problem, remedy)| field.finding(&RULE, problem, remedy)).collect();
+    let mut findings: Vec<_> = faults(object).map(|(problem, fix)| field.finding(&RULE, problem, fix)).collect();
     for key in object.keys().filter(|key| !KEYS.contains(key)) {
         let fault = || format!("has the key `{key}`, which the provider ignores");
         findings.extend(closest(key, KEYS).map(|meant| warning(fault(), format!("did you mean `{meant}`?"))));
     }
     if is_overwriting && !object.file().is_empty() {
-        let remedy = "give each its own `objectAlias`";
-        findings.push(warning("goes into the same file as an earlier one".into(), remedy.into()));
+        let fix = "give each its own `objectAlias`";
+        findings.push(warning("goes into the same file as an earlier one".into(), fix.into()));
     }
     findings
 }

@@ -51,8 +51,8 @@ fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     let Some(parameters) = class::parameters(class) else { return };
     if !parameters.exists() {
         let problem = "this class has no `parameters`, so no pod can mount it";
-        let remedy = "add them, unless a patch does";
-        return report.add(parameters.finding(&RULE, problem, remedy).with_severity(Severity::Warning));
+        let fix = "add them, unless a patch does";
+        return report.add(parameters.finding(&RULE, problem, fix).with_severity(Severity::Warning));
     }
     for (key, field) in parameters.entries() {
         let absent = SWITCHES.into_iter().chain(VALUES).filter(|known| parameters.get(known).written().is_none());

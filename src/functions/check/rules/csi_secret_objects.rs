@@ -84,12 +84,12 @@ fn check(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {
 fn check_secret(secret: &Field<'_>, report: &mut Report) {
     let (name, data) = (secret.get("secretName"), secret.get("data"));
     for field in [name.clone(), secret.get("type"), data.clone()].into_iter().filter(Field::is_blank) {
-        let remedy = if field.name() == "type" { "add `type: Opaque`" } else { "add it" };
-        report.add(field.finding(&RULE, format!("the driver makes no Secret without `{}`", field.name()), remedy));
+        let fix = if field.name() == "type" { "add `type: Opaque`" } else { "add it" };
+        report.add(field.finding(&RULE, format!("the driver makes no Secret without `{}`", field.name()), fix));
     }
     if name.known().is_some_and(|name| !is_dns_subdomain(name.trim())) {
-        let remedy = "use lower-case letters, digits, hyphens and dots";
-        let finding = name.finding(&RULE, "the API server refuses a Secret of this name", remedy);
+        let fix = "use lower-case letters, digits, hyphens and dots";
+        let finding = name.finding(&RULE, "the API server refuses a Secret of this name", fix);
         report.add(finding.placeholder_if(names_a_value(name.text())));
     }
     let kind = secret.get("type").text().trim();
@@ -103,7 +103,7 @@ fn check_secret(secret: &Field<'_>, report: &mut Report) {
 
 fn key_fault(secret: &Field<'_>, key: &Field<'_>) -> Option<Finding> {
     let text = key.text().trim();
-    let (problem, remedy) = if text.is_empty() {
+    let (problem, fix) = if text.is_empty() {
         ("the driver makes no Secret while an entry has no `key`", "add it")
     } else if !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
         ("the API server refuses a Secret with this key", "use letters, digits and `-_.`")
@@ -112,7 +112,7 @@ fn key_fault(secret: &Field<'_>, key: &Field<'_>) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(key.finding(&RULE, problem, remedy))
+    Some(key.finding(&RULE, problem, fix))
 }
 
 fn source_fault(entry: &Field<'_>, mounted: &Mounted<'_>) -> Option<Finding> {
@@ -127,12 +127,8 @@ fn source_fault(entry: &Field<'_>, mounted: &Mounted<'_>) -> Option<Finding> {
     if !files.may_hold(name) {
         let alias = mounted.by_name.get(name).map(|object| format!("use the object's alias, `{:.100}`", object.file()));
         let near = || closest(name, files.names().take(MAX_COMPARED)).map(|meant| format!("did you mean `{meant}`?"));
-        let remedy = alias.or_else(near).unwrap_or_else(|| "add the object to `objects`".into());
-        return Some(field.finding(
-            &RULE,
-            "the class mounts no file of this name, so the Secret is never made",
-            remedy,
-        ));
+        let fix = alias.or_else(near).unwrap_or_else(|| "add the object to `objects`".into());
+        return Some(field.finding(&RULE, "the class mounts no file of this name, so the Secret is never made", fix));
     }
     let kind = mounted.by_file.get(name)?.get("objectType");
     (entry.get("key").text() == "tls.key" && ["cert", "key"].contains(&kind)).then(|| {

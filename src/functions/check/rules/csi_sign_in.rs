@@ -60,8 +60,8 @@ fn no_credential(volume: &ClassVolume<'_>) -> Finding {
         Some(misplaced) => misplaced.finding(&RULE, "this is not read here", "put it directly below `csi`"),
         None => {
             let problem = "the class turns on no identity, so it needs a service principal, and this volume gives none";
-            let remedy = "set the class's `clientID` or `useVMManagedIdentity`, or add `nodePublishSecretRef`";
-            volume.field.get("csi").finding(&RULE, problem, remedy)
+            let fix = "set the class's `clientID` or `useVMManagedIdentity`, or add `nodePublishSecretRef`";
+            volume.field.get("csi").finding(&RULE, problem, fix)
         }
     }
 }
@@ -69,8 +69,8 @@ fn no_credential(volume: &ClassVolume<'_>) -> Finding {
 fn no_binding(chain: &Chain<'_>) -> Option<Finding> {
     let label = chain.pod.label("aadpodidbinding");
     let problem = "the class has `usePodIdentity`, and without the label `aadpodidbinding` the pod has no identity";
-    let remedy = "add the label, or switch that off and set `clientID` for workload identity";
-    label.is_blank().then(|| label.finding(&RULE, problem, remedy).with_severity(Severity::Warning))
+    let fix = "add the label, or switch that off and set `clientID` for workload identity";
+    label.is_blank().then(|| label.finding(&RULE, problem, fix).with_severity(Severity::Warning))
 }
 
 fn credential_fault(chain: &Chain<'_>, field: &Field<'_>) -> Option<Finding> {

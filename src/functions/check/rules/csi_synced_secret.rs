@@ -81,15 +81,15 @@ fn unknown_key(used: &SecretUse<'_>, key: &Field<'_>, secret: &Entry<'_, Vec<Str
         return None;
     }
     let meant = closest(name, keys.iter().map(String::as_str));
-    let remedy = meant.map_or("add it to `secretObjects`".into(), |meant| format!("did you mean `{meant}`?"));
+    let fix = meant.map_or("add it to `secretObjects`".into(), |meant| format!("did you mean `{meant}`?"));
     let problem = format!("{} syncs no such key into this Secret", secret.item.key());
-    Some(key.finding(&RULE, problem, remedy).note_if(used.is_optional && meant.is_none()))
+    Some(key.finding(&RULE, problem, fix).note_if(used.is_optional && meant.is_none()))
 }
 
 /// For a Secret that nothing in the input makes. Most come from elsewhere, so something has to tie it to a class.
 fn not_synced(chain: &Chain<'_>, used: &SecretUse<'_>, name: &str) -> Option<Finding> {
     let (synced, pod) = (&chain.workloads.synced, chain.pod.item());
-    let finding = |problem: String, remedy: String| Some(used.name.finding(&RULE, problem, remedy));
+    let finding = |problem: String, fix: String| Some(used.name.finding(&RULE, problem, fix));
     if let Some(meant) = synced.near_miss(pod, name) {
         return finding("no class syncs a Secret of this name".into(), format!("did you mean `{meant}`?"));
     }
@@ -102,11 +102,11 @@ fn not_synced(chain: &Chain<'_>, used: &SecretUse<'_>, name: &str) -> Option<Fin
         let is_file = |name: &str| class.value.files.as_ref().is_some_and(|files| files.may_hold(name));
         class.name == name || is_file(name) || used.keys.iter().any(|key| is_file(key.text()))
     })?;
-    let remedy = match &class.value.synced[..] {
+    let fix = match &class.value.synced[..] {
         [(only, _)] => format!("did you mean `{only}`?"),
         _ => "list it in the class's `secretObjects`".into(),
     };
-    finding(format!("{} mounts files, and syncs no Secret of this name", class.item.key()), remedy)
+    finding(format!("{} mounts files, and syncs no Secret of this name", class.item.key()), fix)
 }
 
 fn in_class(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {

@@ -51,8 +51,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
                 "the identity {id} has {} federated credentials, and Azure allows {LIMIT}",
                 identity.credentials.len()
             );
-            let remedy = "move some to another identity";
-            report.add(beyond.open().at("spec.owner").finding(&RULE, problem, remedy));
+            let fix = "move some to another identity";
+            report.add(beyond.open().at("spec.owner").finding(&RULE, problem, fix));
         }
     }
 }

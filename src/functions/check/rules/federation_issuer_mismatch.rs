@@ -60,8 +60,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
                 report.add(field.finding(&RULE, problem, format!("use its issuer, `{wanted}`")));
             } else if !is_known && component_of(credential.at("spec.subject").text()).is_some() {
                 let problem = "the subject is a hosted cluster's, and no cluster in the input has this issuer";
-                let remedy = "correct it, unless the cluster is kept elsewhere";
-                report.add(field.finding(&RULE, problem, remedy).with_severity(Severity::Warning));
+                let fix = "correct it, unless the cluster is kept elsewhere";
+                report.add(field.finding(&RULE, problem, fix).with_severity(Severity::Warning));
             }
         }
     }

@@ -28,8 +28,8 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Objects(&[a
 
 fn check(_: &Index<'_>, credential: &Object<'_>, report: &mut Report) {
     let field = credential.at("spec.issuer");
-    if let Some((problem, remedy)) = field.known().and_then(fault) {
-        report.add(field.finding(&RULE, problem, remedy).placeholder_if(names_a_value(field.text())));
+    if let Some((problem, fix)) = field.known().and_then(fault) {
+        report.add(field.finding(&RULE, problem, fix).placeholder_if(names_a_value(field.text())));
     }
 }
 
@@ -55,5 +55,5 @@ fn fault(issuer: &str) -> Option<(&'static str, &'static str)> {
         (is_aks && path.ends_with("//"), "an AKS issuer ends in one slash, and Azure compares exactly", "remove one"),
         (has_no_slash && path.ends_with('/'), "this issuer ends in no slash, and Azure compares exactly", "remove it"),
     ];
-    faults.into_iter().find_map(|(is_broken, problem, remedy)| is_broken.then_some((problem, remedy)))
+    faults.into_iter().find_map(|(is_broken, problem, fix)| is_broken.then_some((problem, fix)))
 }

@@ -47,8 +47,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
                 "several credentials of {id} are created at once, which Azure answers with 409 until they \
                  are retried"
             );
-            let remedy = "sync waves avoid that";
-            report.add(second.at("spec.owner").finding(&RULE, problem, remedy));
+            let fix = "sync waves avoid that";
+            report.add(second.at("spec.owner").finding(&RULE, problem, fix));
         }
     }
 }

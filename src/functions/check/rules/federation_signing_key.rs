@@ -31,8 +31,8 @@ fn check(_: &Index<'_>, intent: &Intent, report: &mut Report) {
     if intent.is_federated && intent.issuer.written().is_some() && intent.signing_key.is_missing() {
         let problem = "without `serviceAccountSigningKey` a new key is generated, which keys already published \
             at the issuer cannot match";
-        let remedy = "name the key's Secret, or publish the new key afterwards";
-        let finding = intent.signing_key.location().finding(&RULE, problem, remedy);
+        let fix = "name the key's Secret, or publish the new key afterwards";
+        let finding = intent.signing_key.location().finding(&RULE, problem, fix);
         report.add(Finding { field: Some("spec.serviceAccountSigningKey".into()), ..finding });
     }
 }

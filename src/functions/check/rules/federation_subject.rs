@@ -42,7 +42,7 @@ fn check(_: &Index<'_>, credential: &Object<'_>, report: &mut Report) {
     let start: String = subject.chars().filter(char::is_ascii_alphabetic).take(SUBJECT_LETTERS.len()).collect();
     let is_account = closest(&start, [SUBJECT_LETTERS]).is_some() || is_aks(credential.at("spec.issuer").text());
     let is_valid = |it: AccountName| is_dns_label(&it.namespace) && is_dns_subdomain(&it.name);
-    let (problem, remedy) = if subject.contains('*') {
+    let (problem, fix) = if subject.contains('*') {
         ("Azure knows no wildcards in a subject", "make one credential for each service account")
     } else if !is_account || AccountName::of_subject(subject).is_some_and(is_valid) {
         return;
@@ -51,7 +51,7 @@ fn check(_: &Index<'_>, credential: &Object<'_>, report: &mut Report) {
     } else {
         ("no token has this subject", "write it as system:serviceaccount:NAMESPACE:NAME")
     };
-    report.add(field.finding(&RULE, problem, remedy).placeholder_if(subject.split(':').any(is_described)));
+    report.add(field.finding(&RULE, problem, fix).placeholder_if(subject.split(':').any(is_described)));
 }
 
 fn is_described(part: &str) -> bool {

@@ -96,8 +96,8 @@ fn unserved(index: &Index<'_>, chain: &Chain<'_>, sidecars: &[Sidecar<'_>], volu
         "no sidecar listens on the endpoint of the provider {:.60}, so kube-apiserver never becomes ready",
         provider.name
     );
-    let remedy = "match `--listen-addr` to it, on a volume that both containers mount";
-    Some(sidecars.first().map_or(volume, |sidecar| &sidecar.flag).finding(&RULE, problem, remedy))
+    let fix = "match `--listen-addr` to it, on a volume that both containers mount";
+    Some(sidecars.first().map_or(volume, |sidecar| &sidecar.flag).finding(&RULE, problem, fix))
 }
 
 /// The volume and the file of a socket, which two containers may mount at different paths.

@@ -14,7 +14,7 @@ pub(super) const CHECKS: &[Check] = &[
 
 fn in_cluster(repository: &Repository<'_>, change: &Change<'_>, report: &mut Report) {
     for dropped in dropped_keys(change, &repository.retirements) {
-        let finding = dropped.location.finding(&STRANDED_KEY, dropped.problem, dropped.remedy);
+        let finding = dropped.location.finding(&STRANDED_KEY, dropped.problem, dropped.fix);
         report.add(Finding { field_state: FieldState::Value, ..finding.with_severity(dropped.severity) });
     }
 }
@@ -57,8 +57,8 @@ fn encryption_configs<'e>(environments: &'e [Environment<'e>]) -> Vec<PlacedItem
 fn compare(repository: &Repository<'_>, old: PlacedItem<'_>, new: Option<PlacedItem<'_>>, report: &mut Report) {
     let (old_secret, new_secret) = (old.item.open(), new.map(|new| new.item.open()));
     let (shown, field) = (new.unwrap_or(old), secret::field(new_secret.as_ref().unwrap_or(&old_secret), KEY));
-    let mut add = |problem: String, remedy: String, severity| {
-        let finding = field.finding(&STRANDED_KEY, problem, remedy).with_severity(severity);
+    let mut add = |problem: String, fix: String, severity| {
+        let finding = field.finding(&STRANDED_KEY, problem, fix).with_severity(severity);
         report.add(shown.environment.attribute(Finding { field_state: FieldState::Value, ..finding }));
     };
     let Ok(before) = encryption::providers(&old_secret, KEY) else {
@@ -73,7 +73,7 @@ fn compare(repository: &Repository<'_>, old: PlacedItem<'_>, new: Option<PlacedI
     let retired =
         repository.retirements.of_namespace(&old.item.key().namespace, &shown.environment.name, shown.item.file());
     for Stranded { key, cause, .. } in key_safety::stranded(&before, &after, &retired, Keeper::Manifests) {
-        let (what, remedy) = match cause {
+        let (what, fix) = match cause {
             Cause::NotServed => (
                 "no longer serves all that it did",
                 "keep its API version, and list it in the first group that matches each of its resources",
@@ -83,8 +83,7 @@ fn compare(repository: &Repository<'_>, old: PlacedItem<'_>, new: Option<PlacedI
             _ => ("is dropped", "keep it as a later provider, which only reads"),
         };
         let problem = format!("the provider {key} {what}, and data under it could never be read again");
-        let remedy =
-            format!("{remedy}; once no data is left under it, add `{}` to `kms.retiredKeys`", key.retiring_entry());
-        add(problem, remedy, cause.severity());
+        let fix = format!("{fix}; once no data is left under it, add `{}` to `kms.retiredKeys`", key.retiring_entry());
+        add(problem, fix, cause.severity());
     }
 }

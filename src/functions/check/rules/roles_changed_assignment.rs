@@ -69,8 +69,8 @@ fn check(repository: &Repository<'_>, report: &mut Report) {
         }
         if let Some(old) = by_name.get(&now.0) {
             let problem = "the scope, principal or role changes under the same GUID, which Azure refuses";
-            let remedy = "make it a new object with a new GUID";
-            let finding = assignment.at("spec").finding(&RULE, problem, remedy).warning_if(may_be_same(old, &now.1));
+            let fix = "make it a new object with a new GUID";
+            let finding = assignment.at("spec").finding(&RULE, problem, fix).warning_if(may_be_same(old, &now.1));
             report.add(placed.environment.attribute(finding));
         } else if grants.contains(&now.1) {
             let problem = "this grant exists under another GUID, and Azure refuses a second";

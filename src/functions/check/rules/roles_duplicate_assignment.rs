@@ -43,8 +43,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
             let problem = format!(
                 "{other} grants the same role to the same principal at the same scope, and Azure refuses a second"
             );
-            let remedy = "remove one";
-            report.add(assignment.at("spec.roleDefinitionReference").finding(&RULE, problem, remedy));
+            let fix = "remove one";
+            report.add(assignment.at("spec.roleDefinitionReference").finding(&RULE, problem, fix));
         }
     }
 }

@@ -67,7 +67,7 @@ fn check(index: &Index<'_>, report: &mut Report) {
 }
 
 fn key_fault(index: &Index<'_>, from: &Field<'_>, is_client_id: impl Fn(&str) -> bool) -> Option<Finding> {
-    const REMEDY: &str = "name the one that holds the principalId";
+    const FIX: &str = "name the one that holds the principalId";
     let (aso, namespace) = (&index.workloads.aso, &from.object.key().namespace);
     let (name, key) = (from.get("name").as_str()?, Some(from.get("key")).filter(Field::exists)?);
     let holds_client_id = |copy: Object<'_>| is_client_id(copy.at("data").get(key.text()).text());
@@ -81,12 +81,12 @@ fn key_fault(index: &Index<'_>, from: &Field<'_>, is_client_id: impl Fn(&str) ->
             "this key holds a client ID".into()
         }
         None if key.text().replace(['_', '-'], "").eq_ignore_ascii_case("clientId") => {
-            let finding = key.finding(&RULE, "by its name this key holds a client ID", REMEDY);
+            let finding = key.finding(&RULE, "by its name this key holds a client ID", FIX);
             return Some(finding.with_severity(Severity::Warning));
         }
         None => return None,
     };
-    Some(key.finding(&RULE, problem, REMEDY))
+    Some(key.finding(&RULE, problem, FIX))
 }
 
 fn type_fault(index: &Index<'_>, assignment: &Object<'_>) -> Option<Finding> {

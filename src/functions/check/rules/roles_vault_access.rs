@@ -59,8 +59,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
         for (assignment, vault, role) in granted.iter().filter(|_| !served.contains(&None)) {
             if vault.as_ref().is_some_and(|name| vaults.contains(name)) && !served.contains(vault) {
                 let problem = format!("a class reads this vault as {id}, and the role {role} reads no secrets");
-                let remedy = format!("grant {}", roles::SECRETS_USER.name);
-                report.add(assignment.at("spec.roleDefinitionReference").finding(&RULE, problem, remedy));
+                let fix = format!("grant {}", roles::SECRETS_USER.name);
+                report.add(assignment.at("spec.roleDefinitionReference").finding(&RULE, problem, fix));
             }
         }
     }

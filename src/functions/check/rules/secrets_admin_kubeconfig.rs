@@ -47,8 +47,8 @@ fn check(text: &str, field: &Field<'_>, report: &mut Report) {
         |piece: yaml::Piece<'_>| piece.parse().is_ok_and(|tree| judge_users(tree.root()).contains(&Verdict::Admin));
     if text.contains("users") && (mentions_admin(text) || yaml::documents(text).any(is_admin)) {
         let problem = "this holds an admin kubeconfig, so whoever reads it owns the cluster";
-        let remedy = "use the node bootstrapper's, and revoke this one";
-        report.add(Finding { field_state: FieldState::Value, ..field.finding(&RULE, problem, remedy) });
+        let fix = "use the node bootstrapper's, and revoke this one";
+        report.add(Finding { field_state: FieldState::Value, ..field.finding(&RULE, problem, fix) });
     }
 }
 

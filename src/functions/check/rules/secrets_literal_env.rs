@@ -43,8 +43,8 @@ fn check(_: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
         let value = variable.get("value");
         if !value.is_blank() && !is_open(&value) {
             let problem = format!("{name} is given in plain text");
-            let remedy = "use `valueFrom.secretKeyRef`, and rotate the secret";
-            report.add(Finding { field_state: FieldState::Value, ..value.finding(&RULE, problem, remedy) });
+            let fix = "use `valueFrom.secretKeyRef`, and rotate the secret";
+            report.add(Finding { field_state: FieldState::Value, ..value.finding(&RULE, problem, fix) });
         }
     }
 }

@@ -78,8 +78,8 @@ fn in_classes(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
         // The credentials of an identity in the input settle the matter, and another rule reads those.
         if matches!(&client, Client::Id(id) if *id != own) && index.workloads.aso.identity_of(&client).is_none() {
             let problem = format!("a pod mounts this class as {}, which names the identity {own}", account.item.key());
-            let remedy = "use one client ID in both, unless both identities trust that account";
-            report.add(location.finding(&RULE, problem, remedy).with_severity(Severity::Warning));
+            let fix = "use one client ID in both, unless both identities trust that account";
+            report.add(location.finding(&RULE, problem, fix).with_severity(Severity::Warning));
         }
     }
 }

@@ -76,10 +76,9 @@ fn by_identity(
             let other = index.workloads.subjects.of(account).next().map(|subject| subject.credential.key());
             let mut problem = format!("the identity {id} has no federated credential for the ServiceAccount {account}");
             problem.extend(other.map(|credential| format!(": {credential} belongs to another identity")));
-            let remedy =
-                if other.is_some() { "use that identity's client ID, or correct the owner" } else { "add one" };
+            let fix = if other.is_some() { "use that identity's client ID, or correct the owner" } else { "add one" };
             let may_be_elsewhere = identity.is_adopted && credentials.is_empty() && other.is_none();
-            Some(sign_in.location.finding(&RULE, problem, remedy).note_if(may_be_elsewhere))
+            Some(sign_in.location.finding(&RULE, problem, fix).note_if(may_be_elsewhere))
         }
     }
 }
@@ -99,11 +98,11 @@ fn by_subject(index: &Index<'_>, sign_in: &SignIn, signing_in: &HashSet<&Account
     let spare = workloads.subjects.resembling(account).find(is_spare).filter(|_| account.name != "default")?;
     let problem =
         format!("no ServiceAccount in the input has this subject, and none of the credentials is for {account}");
-    let remedy = match account.subject() {
+    let fix = match account.subject() {
         Some(subject) => format!("did you mean `{subject}`?"),
         None => format!("did you mean the account `{}`?", account.name),
     };
-    Some(spare.credential.open().at("spec.subject").finding(&RULE, problem, remedy))
+    Some(spare.credential.open().at("spec.subject").finding(&RULE, problem, fix))
 }
 
 fn wrong_audience(sign_in: &SignIn, credential: &Item<'_>) -> Option<Finding> {

@@ -91,8 +91,8 @@ fn as_default(chain: &Chain<'_>, field: &Field<'_>, needs_annotation: bool) -> O
     Some(match annotated.or_else(|| workloads.subjects.any_in(&own.namespace)) {
         Some(meant) => field.finding(&RULE, problem, format!("did you mean `serviceAccountName: {meant}`?")),
         None => {
-            let remedy = "name the account that the identity trusts, unless it is that one";
-            field.finding(&RULE, problem, remedy).note_if(!needs_annotation || !field.is_blank())
+            let fix = "name the account that the identity trusts, unless it is that one";
+            field.finding(&RULE, problem, fix).note_if(!needs_annotation || !field.is_blank())
         }
     })
 }

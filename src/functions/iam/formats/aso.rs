@@ -83,8 +83,8 @@ fn owners<'p>(identity: &Identity<'p>, report: &mut Report) -> Vec<Cluster<'p>> 
         owners.get(1).copied().or_else(|| clusters.clone().find(|&it| config(it).on_delete != config(first).on_delete));
     if let Some(rival) = rival.filter(|_| !identity.is_existing) {
         let problem = format!("the clusters {first} and {rival} would each manage the identity `{}`", identity.name);
-        let remedy = "give them one `namespace` and `onDelete` in the config, or list the identity under `existing`";
-        report.add(rival.finding(&COLLISION, problem, remedy));
+        let fix = "give them one `namespace` and `onDelete` in the config, or list the identity under `existing`";
+        report.add(rival.finding(&COLLISION, problem, fix));
     }
     owners
 }
@@ -98,8 +98,8 @@ fn report_namesakes(objects: &[Object<'_>], report: &mut Report) {
         if reported.insert(&object.cluster.intent.id) {
             let (first, second) = (other.identity.first_user(), object.identity.first_user());
             let problem = format!("{first} and {second} would both have the object {}", object.key);
-            let remedy = "make the names differ, or give each cluster a `namespace` of its own";
-            report.add(object.cluster.finding(&COLLISION, problem, remedy));
+            let fix = "make the names differ, or give each cluster a `namespace` of its own";
+            report.add(object.cluster.finding(&COLLISION, problem, fix));
         }
     }
 }
@@ -116,10 +116,9 @@ fn report_other_subscriptions(objects: &[Object<'_>], report: &mut Report) {
                  of its credential",
                 object.identity.first_user()
             );
-            let remedy =
-                format!("name a Secret with a credential for it, as `credentialFrom: {{{subscription}: NAME}}`");
+            let fix = format!("name a Secret with a credential for it, as `credentialFrom: {{{subscription}: NAME}}`");
             let config = object.cluster.intent.configs.iam_or_default();
-            report.add(object.cluster.claim(config.finding("credentialFrom", &BY_HAND, problem, remedy)));
+            report.add(object.cluster.claim(config.finding("credentialFrom", &BY_HAND, problem, fix)));
         }
     }
 }

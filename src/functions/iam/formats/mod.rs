@@ -60,8 +60,8 @@ fn report_shared_identities(plan: &Plan<'_>, report: &mut Report) {
         if let Some(other) = identity.users.iter().find(|user| !user.cluster.is_selected) {
             let problem =
                 format!("this output manages the identity `{}`, which {} uses too", identity.name, other.cluster);
-            let remedy = "leave `--cluster` out, or list the identity under `existing`";
-            report.add(identity.first_user().cluster.finding(&SHARED, problem, remedy));
+            let fix = "leave `--cluster` out, or list the identity under `existing`";
+            report.add(identity.first_user().cluster.finding(&SHARED, problem, fix));
         }
     }
 }

@@ -53,8 +53,8 @@ fn require_distinct_labels(plan: &Plan<'_>) -> Parsed<()> {
         for label in of_credentials.chain([identifier(&identity.name)]) {
             if let Some(other) = labelled.insert(label.clone(), identity) {
                 let problem = format!("{} and {} would both be labelled `{label}`", used_by(other), used_by(identity));
-                let remedy = "give each cluster a module of its own with `--cluster`, or make the names differ";
-                return Err(Finding::new(&UNFIT_FORMAT, problem, remedy).into());
+                let fix = "give each cluster a module of its own with `--cluster`, or make the names differ";
+                return Err(Finding::new(&UNFIT_FORMAT, problem, fix).into());
             }
         }
     }

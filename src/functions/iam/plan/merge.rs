@@ -24,7 +24,7 @@ struct Collision<'i> {
     earlier: Cluster<'i>,
     /// Completes "the two clusters ...".
     problem: String,
-    remedy: &'static str,
+    fix: &'static str,
 }
 
 impl<'i> Merger<'i> {
@@ -34,14 +34,14 @@ impl<'i> Merger<'i> {
         let collisions: Vec<_> =
             identities.into_iter().filter_map(|identity| self.add_identity(identity).err()).collect();
         let concerns_the_output = |it: &Collision<'_>| cluster.is_selected || it.earlier.is_selected;
-        let Some(Collision { earlier, problem, remedy }) = collisions.into_iter().find(concerns_the_output) else {
+        let Some(Collision { earlier, problem, fix }) = collisions.into_iter().find(concerns_the_output) else {
             return;
         };
         let who = match std::ptr::eq(earlier.intent, cluster.intent) {
             true => format!("two parts of the cluster {cluster}"),
             false => format!("the clusters {earlier} and {cluster}"),
         };
-        report.add(cluster.finding(&COLLISION, format!("{who} {problem}"), remedy));
+        report.add(cluster.finding(&COLLISION, format!("{who} {problem}"), fix));
     }
 
     pub fn finish(self) -> Vec<Identity<'i>> {
@@ -66,7 +66,7 @@ impl<'i> Merger<'i> {
                 return Ok(());
             }
             let problem = format!("would both call their assignment on {scope} `{guid}`, and Azure keeps only one");
-            return Err(Collision { earlier, problem, remedy: OWN_INFRA_ID });
+            return Err(Collision { earlier, problem, fix: OWN_INFRA_ID });
         }
         let identity = &mut self.identities[place];
         // Only the CLI's GUIDs are made of anything but identity, role and scope.
@@ -74,7 +74,7 @@ impl<'i> Merger<'i> {
             let is_same = |other: &&Grant<'_>| other.role == *role && other.scope == *scope;
             if let Some(other) = identity.grants.iter().find(is_same) {
                 let problem = format!("would give `{}` the role {role} on {scope} under two names", identity.name);
-                return Err(Collision { earlier: other.cluster, problem, remedy: OWN_IDENTITIES });
+                return Err(Collision { earlier: other.cluster, problem, fix: OWN_IDENTITIES });
             }
         }
         self.by_guid.insert(guid.clone(), (place, grant.cluster));
@@ -86,7 +86,7 @@ impl<'i> Merger<'i> {
 /// Makes the user of `new` one more user of `known`, which is the same resource in Azure.
 fn share<'i>(known: &mut Identity<'i>, new: Identity<'i>) -> Result<(), Collision<'i>> {
     let (earlier, user, name) = (known.first_user().cluster, new.first_user(), &new.name);
-    let collision = |problem, remedy| Err(Collision { earlier, problem, remedy });
+    let collision = |problem, fix| Err(Collision { earlier, problem, fix });
     if known.has_default_name && new.has_default_name && earlier.intent.id != user.cluster.intent.id {
         return collision(format!("would both have the identity `{name}`, and its assignments"), OWN_INFRA_ID);
     }
@@ -117,13 +117,13 @@ fn add_credential<'i>(identity: &mut Identity<'i>, new: Credential<'i>) -> Resul
         } else {
             continue;
         };
-        return Err(Collision { earlier: known.cluster, problem, remedy: OWN_IDENTITIES });
+        return Err(Collision { earlier: known.cluster, problem, fix: OWN_IDENTITIES });
     }
     if identity.credentials.len() == CREDENTIALS_PER_IDENTITY {
         let problem =
             format!("would give `{name}` more than the {CREDENTIALS_PER_IDENTITY} credentials that Azure allows");
         let earlier = identity.first_user().cluster;
-        return Err(Collision { earlier, problem, remedy: "spread them over several identities" });
+        return Err(Collision { earlier, problem, fix: "spread them over several identities" });
     }
     identity.credentials.push(new);
     Ok(())

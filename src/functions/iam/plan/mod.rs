@@ -103,8 +103,8 @@ impl<'i> Plan<'i> {
 
 impl Cluster<'_> {
     /// A finding at the HostedCluster.
-    pub(super) fn finding(self, rule: &'static Rule, problem: String, remedy: &str) -> Finding {
-        self.claim(self.intent.name.location().finding(rule, problem, remedy))
+    pub(super) fn finding(self, rule: &'static Rule, problem: String, fix: &str) -> Finding {
+        self.claim(self.intent.name.location().finding(rule, problem, fix))
     }
 
     /// `finding`, marked with this cluster's environment.

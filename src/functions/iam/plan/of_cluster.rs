@@ -114,11 +114,11 @@ impl<'i> Reader<'i, '_> {
         let Some(fault) = aso::name_fault(kind, &text) else { return Some(text) };
         // One finding a cluster is enough.
         if !std::mem::replace(&mut self.has_refused_a_name, true) {
-            let remedy = match self.is_from_config(name) {
+            let fix = match self.is_from_config(name) {
                 true => "change it, or the cluster's values that go into it",
                 false => "it is made of the cluster's name and `infraID`, so change those",
             };
-            self.report.add(name.location().finding(&AZURE_NAME, fault, remedy));
+            self.report.add(name.location().finding(&AZURE_NAME, fault, fix));
         }
         None
     }

@@ -27,11 +27,11 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity) {
         if mismatch.own_credential.is_some() || is_listed && (expected.is_exact || !is_any_accepted) {
             report(comparison, identity, wanted, &mismatch);
         } else if !is_listed {
-            let remedy = "add `az identity federated-credential list` of each identity to the dumps";
+            let fix = "add `az identity federated-credential list` of each identity to the dumps";
             comparison.not_verified(
                 Severity::Warning,
                 "federated credentials are not in the dumps, so they are not verified",
-                remedy,
+                fix,
             );
         }
     }
@@ -125,19 +125,19 @@ fn report(
         }
         None => format!("{} has no federated credential for `{account}`", expected.described),
     };
-    let (remedy, cure) = match mismatch.own_credential {
+    let (fix, cure) = match mismatch.own_credential {
         Some(own) => {
             let token = Token { issuer: token.issuer.or(own.issuer.as_deref()), ..token };
             ("correct the credential", cure::update_credential(Target::Known(identity), &own.name, token))
         }
         None => {
             let is_full = credentials.len() >= MAX_CREDENTIALS;
-            let remedy = if is_full {
+            let fix = if is_full {
                 "delete one of its 20 credentials, which is Azure's limit, and add this one"
             } else {
                 "add a credential"
             };
-            (remedy, cure::create_credential(Target::Known(identity), &free_name(&wanted.name, credentials), token))
+            (fix, cure::create_credential(Target::Known(identity), &free_name(&wanted.name, credentials), token))
         }
     };
     let found = match mismatch.closest {
@@ -146,7 +146,7 @@ fn report(
         }
         None => format!("none with this subject on `{}`", identity.name()),
     };
-    let finding = (expected.place(mismatch.fault.rule, problem, remedy))
+    let finding = (expected.place(mismatch.fault.rule, problem, fix))
         .with_detail("expected", claims(token.issuer, Some(token.subject), token.audience))
         .with_detail("found", found)
         .with_detail("causes", mismatch.fault.code)

@@ -60,7 +60,7 @@ impl ExpectedCredential {
 pub struct Unknown {
     pub severity: Severity,
     pub problem: String,
-    pub remedy: String,
+    pub fix: String,
 }
 
 /// The identities of the components that run.
@@ -207,7 +207,7 @@ impl Expected {
             self.unknown.push(Unknown {
                 severity: Severity::Warning,
                 problem: "a Managed HSM keeps its own role assignments, so access to the key is not verified".into(),
-                remedy: "look for Managed HSM Crypto User in `az keyvault role assignment list --hsm-name NAME`".into(),
+                fix: "look for Managed HSM Crypto User in `az keyvault role assignment list --hsm-name NAME`".into(),
             });
         }
     }
@@ -226,15 +226,15 @@ impl Expected {
     fn add_unknown<T>(&mut self, scope: &str, value: &Value<T>) {
         // Most teams have no `iam` config, and only that names the DNS zone's group.
         let is_usual = value.is_missing() && scope == Scope::DnsZone.described();
-        let remedy = match value.fault() {
+        let fix = match value.fault() {
             Some(_) if is_usual => "name it as `dnsZoneResourceGroup` in an AzureIAMConfig",
-            Some(fault) if !value.is_placeholder() => &fault.remedy,
+            Some(fault) if !value.is_placeholder() => &fault.fix,
             _ => FILL_IN,
         };
         self.unknown.push(Unknown {
             severity: if is_usual { Severity::Info } else { Severity::Warning },
             problem: format!("the manifests do not say which is {scope}, so the grant on it is not verified"),
-            remedy: remedy.into(),
+            fix: fix.into(),
         });
     }
 
@@ -242,8 +242,8 @@ impl Expected {
         self.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(identity.name()))
     }
 
-    pub fn place(&self, rule: &'static Rule, problem: impl Into<String>, remedy: impl Into<String>) -> Finding {
-        self.location.finding(rule, problem, remedy)
+    pub fn place(&self, rule: &'static Rule, problem: impl Into<String>, fix: impl Into<String>) -> Finding {
+        self.location.finding(rule, problem, fix)
     }
 }
 

@@ -41,13 +41,12 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
                 need.role,
                 need.scope.name().unwrap_or("/")
             );
-            let remedy = if stale.is_some() {
+            let fix = if stale.is_some() {
                 "delete the grant of its earlier principal, and grant the role again"
             } else {
                 "grant it"
             };
-            let finding =
-                comparison.expected.place(&rules::MISSING_GRANT, problem, remedy).warning_if(!wanted.is_certain);
+            let finding = comparison.expected.place(&rules::MISSING_GRANT, problem, fix).warning_if(!wanted.is_certain);
             let finding = with_details(finding, identity, wanted, found, inventory);
             comparison.add(Cause::Grant, finding).scope = Some(need.scope.clone());
         }

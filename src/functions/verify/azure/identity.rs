@@ -129,11 +129,11 @@ fn report_absent(comparison: &mut Comparison<'_, '_>, usual_group: Option<&ArmId
             let problem = "the manifests give neither the client ID nor the name of an identity, so it is not verified";
             return comparison.not_verified(Severity::Warning, problem, "write its `clientID` into the HostedCluster");
         }
-        let remedy = "add `az identity list` of the subscription that holds it; an app registration cannot be verified";
+        let fix = "add `az identity list` of the subscription that holds it; an app registration cannot be verified";
         return comparison.not_verified(
             Severity::Warning,
             "an identity is not in the dumps, so it is not verified",
-            remedy,
+            fix,
         );
     };
     let wanted = match &expected.client_id {
@@ -141,8 +141,8 @@ fn report_absent(comparison: &mut Comparison<'_, '_>, usual_group: Option<&ArmId
         None => format!("an identity called `{name}`"),
     };
     let problem = format!("{} does not exist", expected.described);
-    let remedy = "create it, then dump Azure and verify again, for its client ID, credentials and grants";
-    let finding = (expected.place(&rules::MISSING_IDENTITY, problem, remedy))
+    let fix = "create it, then dump Azure and verify again, for its client ID, credentials and grants";
+    let finding = (expected.place(&rules::MISSING_IDENTITY, problem, fix))
         .with_detail("expected", wanted)
         .with_detail("found", format!("none in {group}, as listed in {}", listing.file))
         .with_detail("causes", UNKNOWN_CLIENT)
@@ -154,16 +154,12 @@ fn check_tenant(comparison: &mut Comparison<'_, '_>, identity: &Identity) {
     let expected = comparison.expected;
     let (Some((tenant, location)), Some(actual)) = (&expected.tenant, &identity.tenant) else { return };
     if !is_guid(tenant) {
-        let remedy = "write the tenant's ID in place of its domain name";
-        comparison.not_verified(
-            Severity::Info,
-            "the tenant is given by name, so the identity's is not compared",
-            remedy,
-        );
+        let fix = "write the tenant's ID in place of its domain name";
+        comparison.not_verified(Severity::Info, "the tenant is given by name, so the identity's is not compared", fix);
     } else if !tenant.eq_ignore_ascii_case(actual) {
         let problem = format!("{} is in another tenant than the one that it signs in to", expected.described);
-        let remedy = format!("write {actual} here, or use an identity of this tenant");
-        let finding = (location.finding(&rules::TENANT, problem, remedy))
+        let fix = format!("write {actual} here, or use an identity of this tenant");
+        let finding = (location.finding(&rules::TENANT, problem, fix))
             .with_detail("expected", format!("an identity of the tenant {tenant}"))
             .with_detail("found", format!("`{}`, of the tenant {actual}", identity.name()))
             .with_detail("causes", UNKNOWN_CLIENT);

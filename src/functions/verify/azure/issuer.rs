@@ -30,9 +30,8 @@ pub(super) fn check(intent: &Intent, dumps: &Dumps) -> Option<Discrepancy> {
     let site = dumps.inventory.issuers.site(issuer);
     if let Some(Fault { problem, expected, found }) = site.and_then(|site| fault(issuer, site)) {
         let problem = format!("{problem}, so no component can sign in");
-        let remedy =
-            "write both documents with the cluster's signing key, and serve them to anyone at the issuer's URL";
-        let finding = (location.finding(&rules::ISSUER_DOCUMENTS, problem, remedy))
+        let fix = "write both documents with the cluster's signing key, and serve them to anyone at the issuer's URL";
+        let finding = (location.finding(&rules::ISSUER_DOCUMENTS, problem, fix))
             .with_detail("expected", expected)
             .with_detail("found", found)
             .with_detail("causes", "AADSTS50166, AADSTS501661 or AADSTS90061")
@@ -50,8 +49,8 @@ pub(super) fn check(intent: &Intent, dumps: &Dumps) -> Option<Discrepancy> {
         _ => "documents are",
     };
     let problem = format!("the issuer's {absent} not in the dumps, and so not verified");
-    let remedy = format!("save {} and its `jwks_uri` in one folder", document_url(issuer, DISCOVERY_PATH));
-    let finding = location.finding(&rules::NOT_VERIFIED, problem, remedy).with_severity(Severity::Info);
+    let fix = format!("save {} and its `jwks_uri` in one folder", document_url(issuer, DISCOVERY_PATH));
+    let finding = location.finding(&rules::NOT_VERIFIED, problem, fix).with_severity(Severity::Info);
     Some(Discrepancy::of_cluster(Cause::NotVerified, finding))
 }
 

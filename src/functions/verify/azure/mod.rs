@@ -91,7 +91,7 @@ fn unreadable<T>(what: &str, value: &Value<T>) -> Option<Discrepancy> {
     let problem = format!("{what} is not verified, since {}", fault.problem);
     Some(Discrepancy::of_cluster(
         Cause::NotVerified,
-        value.location().finding(&rules::NOT_VERIFIED, problem, &fault.remedy),
+        value.location().finding(&rules::NOT_VERIFIED, problem, &fault.fix),
     ))
 }
 
@@ -102,8 +102,8 @@ fn compare_identities(identities: &[Expected], owner: &Location, dumps: &Dumps) 
     for expected in identities {
         Comparison { expected, dumps, outcome: &mut outcome }.run(usual_group.as_ref());
     }
-    let not_verified = outcome.gaps.into_iter().map(|Gap { severity, problem, remedy, holders }| {
-        let finding = owner.finding(&rules::NOT_VERIFIED, problem, remedy).with_severity(severity);
+    let not_verified = outcome.gaps.into_iter().map(|Gap { severity, problem, fix, holders }| {
+        let finding = owner.finding(&rules::NOT_VERIFIED, problem, fix).with_severity(severity);
         Discrepancy::of_cluster(Cause::NotVerified, finding.with_detail("for", holders.join(", ")))
     });
     outcome.discrepancies.into_iter().chain(not_verified).collect()
@@ -126,7 +126,7 @@ struct Outcome {
 struct Gap {
     severity: Severity,
     problem: String,
-    remedy: String,
+    fix: String,
     holders: Vec<String>,
 }
 
@@ -154,7 +154,7 @@ impl<'d> Comparison<'_, 'd> {
             vault::check(self, identity, need, name.as_deref());
         }
         for unknown in &expected.unknown {
-            self.not_verified(unknown.severity, &unknown.problem, &unknown.remedy);
+            self.not_verified(unknown.severity, &unknown.problem, &unknown.fix);
         }
     }
 
@@ -167,17 +167,14 @@ impl<'d> Comparison<'_, 'd> {
         self.outcome.discrepancies.push_mut(discrepancy)
     }
 
-    fn not_verified(&mut self, severity: Severity, problem: &str, remedy: &str) {
+    fn not_verified(&mut self, severity: Severity, problem: &str, fix: &str) {
         let (gaps, holder) = (&mut self.outcome.gaps, &self.expected.holder);
         match gaps.iter_mut().find(|gap| gap.problem == problem) {
             Some(gap) if gap.holders.contains(holder) => {}
             Some(gap) => gap.holders.push(holder.clone()),
-            None => gaps.push(Gap {
-                severity,
-                problem: problem.into(),
-                remedy: remedy.into(),
-                holders: vec![holder.clone()],
-            }),
+            None => {
+                gaps.push(Gap { severity, problem: problem.into(), fix: fix.into(), holders: vec![holder.clone()] })
+            }
         }
     }
 }

@@ -12,13 +12,13 @@ use crate::krm::Severity;
 pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &VaultNeed, name: Option<&str>) {
     let inventory = comparison.inventory();
     let vault = inventory.vault(&wanted.vault);
-    let remedy = format!("add `az keyvault show --name {}` to the dumps", wanted.vault);
+    let fix = format!("add `az keyvault show --name {}` to the dumps", wanted.vault);
     // A dump knows the vault's group better than a config does.
     let dumped_id = inventory.vault_id(&wanted.vault);
     let id = if vault.is_some() { dumped_id } else { wanted.id.as_ref().or(dumped_id) };
     let Some(id) = id else {
         let problem = format!("the vault `{}` is not in the dumps, so access to it is not verified", wanted.vault);
-        return comparison.not_verified(Severity::Warning, &problem, &remedy);
+        return comparison.not_verified(Severity::Warning, &problem, &fix);
     };
     if let Some(vault) = vault {
         check_tenant(comparison, identity, id, vault);
@@ -30,7 +30,7 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
     if uses_roles.is_none() {
         let problem =
             format!("the dumps do not say whether the vault `{}` heeds roles, so that is not verified", wanted.vault);
-        comparison.not_verified(Severity::Info, &problem, &remedy);
+        comparison.not_verified(Severity::Info, &problem, &fix);
     }
     // Where nobody has a role on the vault, it may well use policies.
     let is_certain = comparison.expected.is_exact && (uses_roles.is_some() || dumped_id.is_some());

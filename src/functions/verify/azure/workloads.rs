@@ -39,7 +39,7 @@ fn expected(sign_in: &SignIn, inventory: &Inventory) -> Expected {
             severity: Severity::Warning,
             problem: "the manifests leave the account's namespace or name open, so its credential is not verified"
                 .into(),
-            remedy: FILL_IN.into(),
+            fix: FILL_IN.into(),
         }),
     }
     if let Some((vault, secrets)) = sign_in.vault.as_ref().filter(|(_, secrets)| !secrets.is_empty()) {

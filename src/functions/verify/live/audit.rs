@@ -89,8 +89,8 @@ impl<'a> Audit<'a> {
         }
         if !self.not_given.is_empty() {
             let problem = format!("not verified, since Git gives no final value: {}", self.not_given.join(", "));
-            let remedy = "verify the manifests as they are applied, with every variable filled in";
-            self.add(self.git.location.finding(&NOT_VERIFIED, problem, remedy));
+            let fix = "verify the manifests as they are applied, with every variable filled in";
+            self.add(self.git.location.finding(&NOT_VERIFIED, problem, fix));
         }
         self.findings
     }

@@ -49,8 +49,8 @@ fn judge_one(audit: &mut Audit<'_>, condition: &Field<'_>) {
     let key = condition.object.key();
     let known = CONDITIONS.iter().find(|known| known.name == name);
     let problem = format!("{key} has the condition {name}={status} ({reason})");
-    let finding = |remedy: &str| {
-        let finding = condition.get("status").finding(&CONDITION, &problem, remedy).with_detail("expected", healthy);
+    let finding = |fix: &str| {
+        let finding = condition.get("status").finding(&CONDITION, &problem, fix).with_detail("expected", healthy);
         finding.with_detail("found", format!("{status}: {message:.MAX_MESSAGE_CHARS$}"))
     };
     let diagnose = || {

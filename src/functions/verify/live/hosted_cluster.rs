@@ -108,11 +108,11 @@ fn compare_setting(audit: &mut Audit<'_>, wanted: &Setting, found: &Setting, obj
     let text = found.value.written().map_or_else(|| object.at(location.field()).text(), String::as_str);
     let Some(mismatch) = Mismatch::between(name, expected, text) else { return };
     let problem = format!("{} is applied with another `{name}` than Git gives", object.key());
-    let remedy = match wanted.change {
+    let fix = match wanted.change {
         Change::Never => "the API server lets nobody change it, so correct Git, or create the cluster again",
         Change::Field | Change::Block => APPLY,
     };
-    let mut finding = mismatch::detailed(location.finding(&HOSTED_CLUSTER, problem, remedy), &[mismatch]);
+    let mut finding = mismatch::detailed(location.finding(&HOSTED_CLUSTER, problem, fix), &[mismatch]);
     if wanted.change == Change::Field {
         let path: Vec<_> = location.field().split('.').collect();
         finding = finding.with_detail("cure", kubectl::set(object.key(), &path, expected.as_str().into()));
@@ -151,8 +151,8 @@ fn compare_keys(audit: &mut Audit<'_>, live: &Intent) {
     }
     let problem = format!("{} is applied with other KMS keys than Git gives", live.location.object());
     let location = applied.azure_kms().map_or(applied.kms.location(), |kms| &kms.active.location);
-    let finding = |remedy: &str| -> Finding {
-        (location.finding(&HOSTED_CLUSTER, &problem, remedy))
+    let finding = |fix: &str| -> Finding {
+        (location.finding(&HOSTED_CLUSTER, &problem, fix))
             .with_detail("expected", described(&expected))
             .with_detail("found", described(&found))
     };

@@ -104,8 +104,8 @@ impl Keys {
 
     pub fn report_spare(&self, audit: &mut Audit<'_>, sidecar: &Sidecar<'_>) {
         let problem = format!("{} serves a key that the cluster does not name", sidecar.container.object.key());
-        let remedy = "name it in Git until the data has moved, unless a rotation has just ended";
-        let finding = (sidecar.container.get("name").finding(&KMS_KEY, problem, remedy))
+        let fix = "name it in Git until the data has moved, unless a rotation has just ended";
+        let finding = (sidecar.container.get("name").finding(&KMS_KEY, problem, fix))
             .warning_if(!self.served.is_empty())
             .with_detail("expected", listed(self.served.iter().map(KmsKey::to_string)))
             .with_detail("found", described(sidecar))
@@ -124,10 +124,10 @@ impl Keys {
     ) {
         let Some((fault, causes)) = self.fault_of(config, providers, pod) else { return };
         let is_named = |provider: &Provider| self.served.iter().any(|key| self.provider_name(key) == provider.name);
-        let finding = |remedy: &str| {
+        let finding = |fix: &str| {
             let expected = self.served.iter().map(|key| format!("kms {} for {key}", self.provider_name(key)));
             let found = providers.iter().map(|it| format!("{} {:.100} {:.100}", it.kind, it.name, it.endpoint));
-            (secret::field(config, encryption::KEY).finding(&KMS_KEY, format!("{} {fault}", config.key()), remedy))
+            (secret::field(config, encryption::KEY).finding(&KMS_KEY, format!("{} {fault}", config.key()), fix))
                 .with_detail("expected", listed(expected))
                 .with_detail("found", listed(found))
                 .with_detail("causes", causes)

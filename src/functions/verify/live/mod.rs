@@ -93,8 +93,8 @@ fn report_absent(audit: &mut Audit<'_>, wanted: &Wanted, dump: &Dump<'_>) {
         return audit.not_dumped(format!("the HostedCluster, and all of the namespace {}", wanted.namespace));
     }
     let problem = format!("{} does not exist on the management cluster that was dumped", audit.git.id);
-    let remedy = "apply it, or dump the management cluster that it runs on";
-    let finding = (audit.git.location.finding(&MISSING, problem, remedy))
+    let fix = "apply it, or dump the management cluster that it runs on";
+    let finding = (audit.git.location.finding(&MISSING, problem, fix))
         .with_detail("expected", format!("the HostedCluster, and its control plane in {}", wanted.namespace))
         .with_detail("found", mismatch::NOTHING);
     audit.add(finding);
@@ -127,8 +127,8 @@ fn compare_control_plane(
     wanted.gaps.iter().for_each(|gap| audit.not_given(gap.clone()));
     if wanted.lacks_key_vault_user {
         let problem = "the identity that reads Key Vault is not verified, since only the HyperShift operator knows it";
-        let remedy = "name it as `keyVaultUserClientID` in an AzureIdentityConfig";
-        audit.add(audit.git.location.finding(&NOT_VERIFIED, problem, remedy).with_severity(Severity::Info));
+        let fix = "name it as `keyVaultUserClientID` in an AzureIdentityConfig";
+        audit.add(audit.git.location.finding(&NOT_VERIFIED, problem, fix).with_severity(Severity::Info));
     }
     for object in wanted.objects.iter().filter(|object| !object.is_encryption_config()) {
         objects::compare(audit, object);

@@ -19,7 +19,7 @@ pub(super) const COMPARE_LIVE: &str = "add `--live` with dumps of the management
 #[derive(Default)]
 pub(super) struct Advice {
     pub expected: String,
-    pub remedy: String,
+    pub fix: String,
     /// Commands that mend it.
     pub cures: Vec<String>,
     /// A command that shows more.
@@ -27,8 +27,8 @@ pub(super) struct Advice {
 }
 
 impl Advice {
-    fn new(expected: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { expected: expected.into(), remedy: remedy.into(), ..Self::default() }
+    fn new(expected: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { expected: expected.into(), fix: fix.into(), ..Self::default() }
     }
 
     fn cured_by(self, cures: impl IntoIterator<Item = String>) -> Self {
@@ -102,9 +102,8 @@ impl Case<'_> {
             ));
         }
         let Some(identity) = self.identity() else {
-            let remedy =
-                format!("compare `az identity federated-credential list` of each identity, or {COMPARE_AZURE}");
-            return Some(Advice::new(format!("on each identity, federated credentials with {claims}"), remedy));
+            let fix = format!("compare `az identity federated-credential list` of each identity, or {COMPARE_AZURE}");
+            return Some(Advice::new(format!("on each identity, federated credentials with {claims}"), fix));
         };
         let subjects: Vec<_> = wanted.iter().map(|it| format!("`{}`", it.subject)).collect();
         let expected =
@@ -188,9 +187,8 @@ impl Case<'_> {
         let users = self.fleet.with(&Clue::Group(group));
         if let Some(&other) = users.first().filter(|_| !users.iter().any(|index| self.trace.clusters.contains(index))) {
             let other = &self.fleet.members[other].intent.id;
-            let remedy =
-                format!("that is a resource group of {other}, whose pod may have this client ID: {COMPARE_LIVE}");
-            return Some(Advice::new(format!("no call of {} there", named(identity)), remedy));
+            let fix = format!("that is a resource group of {other}, whose pod may have this client ID: {COMPARE_LIVE}");
+            return Some(Advice::new(format!("no call of {} there", named(identity)), fix));
         }
         let cure = self.target().map(|target| cure::create_assignment(target, &usual.role, scope, None));
         Some(
@@ -270,8 +268,8 @@ impl Case<'_> {
     fn node_identity(&self) -> Option<Advice> {
         let user = self.identity().filter(|it| it.component.is_none());
         let user = user.map_or("the identity in the class's `userAssignedIdentityID`".into(), named);
-        let remedy = format!("assign it to the nodes' scale set, or {COMPARE_LIVE}");
-        Some(Advice::new(format!("{user} on each node of the management cluster"), remedy))
+        let fix = format!("assign it to the nodes' scale set, or {COMPARE_LIVE}");
+        Some(Advice::new(format!("{user} on each node of the management cluster"), fix))
     }
 }
 

@@ -52,10 +52,10 @@ impl Background<'_> {
         let problem = format!("{} answered {}, and no cluster of the input has {strange}", code.service, code.code);
         // A client ID that neither Git nor Azure has is most likely that of an identity which was replaced.
         let rule = if code.refusal == Refusal::UnknownClient { &rules::SIGN_IN } else { &rules::OTHER_IDENTITY };
-        let remedy = format!(
+        let fix = format!(
             "name the manifests of its cluster, or if a pod has values that Git no longer gives, {COMPARE_LIVE}"
         );
-        let mut finding = Finding::new(rule, problem, remedy);
+        let mut finding = Finding::new(rule, problem, fix);
         finding.details.extend(self.owner_in_azure(trace).map(|owner| ("cause", owner)));
         finding.with_detail("next", self.manifests.command("verify", None, &["--collect"]))
     }
@@ -111,13 +111,13 @@ impl Background<'_> {
             }
             _ if !causes.is_empty() => with_causes(Finding::new(rule, problem, ""), &causes),
             _ if self.is_right_in_azure(trace, index) => {
-                let remedy = format!("if it was not mended since this line, or only minutes before it, {COMPARE_LIVE}");
-                (Finding::new(rule, problem, remedy))
+                let fix = format!("if it was not mended since this line, or only minutes before it, {COMPARE_LIVE}");
+                (Finding::new(rule, problem, fix))
                     .with_detail("cause", "none in Azure, which by the dumps holds what Git gives")
                     .with_detail("next", collect)
             }
             _ => {
-                let fallback = || Advice { remedy: COMPARE_AZURE.into(), next: Some(collect), ..Advice::default() };
+                let fallback = || Advice { fix: COMPARE_AZURE.into(), next: Some(collect), ..Advice::default() };
                 with_advice(Finding::new(rule, problem, ""), case.advice().unwrap_or_else(fallback), code, &identities)
             }
         };
@@ -136,7 +136,7 @@ fn with_causes(mut finding: Finding, causes: &[&Discrepancy]) -> Finding {
     let shown = || causes.iter().take(MAX_SHOWN).map(|cause| &cause.finding);
     let details =
         |wanted| shown().flat_map(move |it| it.details.iter().filter(move |(label, _)| *label == wanted).cloned());
-    finding.remedy = shown().next().map(|it| it.remedy.clone()).unwrap_or_default();
+    finding.fix = shown().next().map(|it| it.fix.clone()).unwrap_or_default();
     finding.details.extend(details("expected"));
     finding.details.extend(shown().map(|it| ("cause", format!("{} ({})", it.problem, it.rule.id))));
     finding.details.extend(details("cure"));
@@ -144,7 +144,7 @@ fn with_causes(mut finding: Finding, causes: &[&Discrepancy]) -> Finding {
 }
 
 fn with_advice(mut finding: Finding, advice: Advice, code: &ErrorCode, identities: &[&Expected]) -> Finding {
-    finding.remedy = advice.remedy;
+    finding.fix = advice.fix;
     finding.details.extend(Some(("expected", advice.expected)).filter(|(_, text)| !text.is_empty()));
     if identities.len() > 1 {
         finding.details.push(("one of", identities.iter().map(|it| it.holder.as_str()).collect::<Vec<_>>().join(", ")));

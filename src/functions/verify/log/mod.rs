@@ -92,11 +92,10 @@ fn unknown_code(code: &str) -> Finding {
 }
 
 fn no_error(logs: &[Log]) -> Finding {
-    let remedy =
-        "give the logs of `kubectl logs --all-containers`, also with `--previous`, or use `--azure` and `--live`";
+    let fix = "give the logs of `kubectl logs --all-containers`, also with `--previous`, or use `--azure` and `--live`";
     let problem = "no refusal by Azure was recognised in the logs, which does not show that the cluster is healthy";
     let file = if let [only] = logs { Some(only.file.clone()) } else { None };
-    Finding { file, ..Finding::new(&rules::NO_ERROR, problem, remedy) }
+    Finding { file, ..Finding::new(&rules::NO_ERROR, problem, fix) }
 }
 
 /// The line itself is never shown, since a log may hold anything.
