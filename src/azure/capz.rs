@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Cloud, ResourceId};
-use crate::krm::{Key, Kind, Package, Report, Rule, Severity};
+use crate::krm::{Family, Key, Kind, Package, Report, Rule, Severity};
 
 const API_VERSION: &str = "infrastructure.cluster.x-k8s.io/v1beta1";
 pub const IDENTITY: Kind = Kind::new(API_VERSION, "AzureClusterIdentity");
@@ -129,6 +129,7 @@ impl IdentityType {
 
 pub static TYPE_CHANGE: Rule = Rule {
     id: "wire/identity-type",
+    family: Family::Wire,
     severity: Severity::Warning,
     summary: "The AzureClusterIdentity changes its `type`, which CAPZ holds immutable.",
     help: "The apply is refused until the live object is deleted, so that it can be created anew.",

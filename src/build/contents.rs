@@ -119,11 +119,11 @@ impl Contents {
                     contents.report_gaps(plan);
                     contents.parts.push(part);
                 }
-                Err(finding) if finding.rule.id == ELSEWHERE.id => foreign.push((plan, *finding)),
+                Err(finding) if finding.rule == &ELSEWHERE => foreign.push((plan, *finding)),
                 Err(finding) => {
                     // A patch for what was left out fails, and is not the cause.
                     let (left_out, _) = gaps_of(plan, Severity::Warning);
-                    let is_consequence = !left_out.is_empty() && plan.recipe.is_ok() && finding.rule.id == FAILED.id;
+                    let is_consequence = !left_out.is_empty() && plan.recipe.is_ok() && finding.rule == &FAILED;
                     let causes =
                         left_out.into_iter().chain((!is_consequence).then(|| with_chart_advice(plan, *finding)));
                     contents.add_unbuilt(plan, "was not built", causes);
@@ -159,7 +159,7 @@ impl Contents {
             match fault {
                 Some(error) if !source.walked => bail!(error),
                 Some(error) => self.unreadable.push(Unreadable { error, source: Some(source) }),
-                None => self.report.findings.extend(without_objects(source, &items)),
+                None => self.report.extend(without_objects(source, &items)),
             }
             all.extend(items);
             if all.len() > MAX_PIECES {
@@ -197,7 +197,7 @@ impl Contents {
         let (mut package, mut report) = (Package::new(items), Report::default());
         self.origins.overlays.push(Overlays::merge(&mut package, &mut report));
         if plan.includers.is_empty() {
-            self.report.absorb(report);
+            self.report.extend(report);
         }
         Ok(Part { items: package.items().cloned().collect(), ..Part::of(plan) })
     }
@@ -213,7 +213,7 @@ impl Contents {
         self.origins.add_built(plan, sources);
         if plan.includers.is_empty() {
             let placed = notes.findings.iter().map(|it| Finding { file: Some(name.clone()), ..it.clone() });
-            self.report.findings.extend(placed);
+            self.report.extend(placed);
         }
         Ok(Part { items, applied, ..part })
     }
@@ -262,7 +262,7 @@ impl Contents {
             self.add_unbuilt(plan, OUTCOME, left_out);
         }
         for mut gap in others {
-            if gap.rule.id == UNKNOWN_VALUES.id && !has_cluster {
+            if gap.rule == &UNKNOWN_VALUES && !has_cluster {
                 gap.severity = Severity::Info;
             }
             self.report.add(about(plan, OUTCOME, gap));
@@ -295,7 +295,7 @@ fn gaps_of(plan: &Plan, least: Severity) -> (Vec<Finding>, Vec<Finding>) {
 /// One finding for the URLs that a file lists in a row, since they share a fix.
 fn merge_remotes(gaps: &[Finding]) -> Vec<Finding> {
     let is_alike = |a: &Finding, b: &Finding| {
-        a.rule.id == REMOTE.id && b.rule.id == REMOTE.id && a.file == b.file && a.severity == b.severity
+        a.rule == &REMOTE && b.rule == &REMOTE && a.file == b.file && a.severity == b.severity
     };
     let merged = |row: &[Finding]| {
         let (first, others) = row.split_first()?;
@@ -309,7 +309,7 @@ fn merge_remotes(gaps: &[Finding]) -> Vec<Finding> {
 
 /// A chart that nothing points at is often given its values by a pipeline, and is not broken.
 fn with_chart_advice(plan: &Plan, mut cause: Finding) -> Finding {
-    if cause.rule.id == FAILED.id && plan.deployment.is_none() && matches!(plan.recipe, Ok(Recipe::Helm { .. })) {
+    if cause.rule == &FAILED && plan.deployment.is_none() && matches!(plan.recipe, Ok(Recipe::Helm { .. })) {
         cause.fix.push_str("; if it needs more values than its own, check what `helm template` prints with them");
     }
     cause

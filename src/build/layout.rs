@@ -72,7 +72,7 @@ impl EnvironmentFinder<'_> {
         let loose = self.take_listed_folders(loose, &mut plans);
         self.report_idle_patterns(&plans, &mut layout.report);
         let passed_over = folders.iter().filter(|it| it.is_inert && !deployed.contains(&it.file));
-        layout.report.findings.extend(passed_over.filter_map(|folder| self.remote_dependency(folder)));
+        layout.report.extend(passed_over.filter_map(|folder| self.remote_dependency(folder)));
         layout.plans = with_distinct_names(plans);
         layout.plans.extend(self.included(&folders, &layout.plans));
         self.place_loose_files(&loose, &folders, &mut layout);
@@ -212,7 +212,7 @@ impl EnvironmentFinder<'_> {
 
     /// A chart that only wraps a remote one seldom makes a cluster, but nothing here can tell.
     fn remote_dependency(&self, chart: &Folder) -> Option<Finding> {
-        let cause = chart.plan.recipe.as_ref().err().filter(|it| it.rule.id == REMOTE.id && !chart.is_component())?;
+        let cause = chart.plan.recipe.as_ref().err().filter(|it| it.rule == &REMOTE && !chart.is_component())?;
         let problem = format!("this chart was not checked: {}", cause.problem);
         let file = Some(self.repository.tree.shown(&chart.file));
         Some(Finding { file, ..Finding::new(&ELSEWHERE, problem, &cause.fix) })

@@ -106,7 +106,7 @@ impl Loader {
         let unchanged = if may_skip { past::drop_unchanged(&mut layout_before, &mut layout_after) } else { 0 };
         self.builder.prepare(layout_after.plans.iter().chain(&layout_before.plans));
         let (mut before, mut after) = (self.build(&then, layout_before)?, self.build(&now, layout_after)?);
-        after.report.findings.extend(moved_sources);
+        after.report.extend(moved_sources);
 
         let newcomers = past::Newcomers::of(&before, &after);
         if matches!(past, Past::Revision(_)) && !newcomers.is_empty() {
@@ -167,7 +167,7 @@ impl Loader {
         let given = self.given_before(&tree).unwrap_or_else(|| self.request.given.clone());
         selection.add_configs(&tree, &given, &walk.files, &mut report);
         if let Some(now) = now {
-            report.findings.extend(passed_over::newly_excluded(&walk.files, &selection, now));
+            report.extend(passed_over::newly_excluded(&walk.files, &selection, now));
             selection.inherit(now);
         }
         walk.files.retain(|file| !selection.excludes(&file.path));
@@ -192,7 +192,7 @@ impl Loader {
 
     fn build(&self, survey: &Survey, layout: Layout) -> Result<Contents> {
         let mut contents = Contents::build(layout, &self.builder)?;
-        contents.report.findings.extend(survey.report.findings.iter().cloned());
+        contents.report.extend(survey.report.iter().cloned());
         for file in contents.parts.iter_mut().flat_map(|part| &mut part.build_inputs.files) {
             *file = survey.tree.label_of_shown(file);
         }

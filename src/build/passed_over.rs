@@ -103,7 +103,7 @@ pub fn moved_sources(before: &[Plan], after: &[Plan]) -> Vec<Finding> {
 pub fn report_changes(before: &mut Contents, after: &Contents) {
     let kept: HashSet<_> = after.passed_over.iter().map(|it| &it.content).collect();
     let changed = before.passed_over.drain(..).filter(|it| !kept.contains(&it.content));
-    before.report.findings.extend(changed.map(|it| {
+    before.report.extend(changed.map(|it| {
         let problem = format!("this is edited or removed, and {}", it.finding.problem);
         Finding { problem, severity: Severity::Warning, ..it.finding }
     }));

@@ -91,7 +91,7 @@ impl Newcomers {
     pub fn report_misspelt(&self, before: &mut Contents) {
         let names: HashSet<_> = self.keys.iter().map(|key| &key.name).collect();
         let namesakes = before.parts.iter().flat_map(|part| &part.items).filter(|it| names.contains(&it.key().name));
-        before.report.findings.extend(namesakes.filter_map(misspelt_cluster));
+        before.report.extend(namesakes.filter_map(misspelt_cluster));
     }
 
     /// Adds to `before` those environments of `elsewhere` that held one of them, less their other clusters.
@@ -134,7 +134,7 @@ pub fn keep_what_hinders(before: &mut Contents, after: &Contents, was_named: boo
     before
         .report
         .findings
-        .retain(|it| it.rule.id == NOT_JUDGED.id || it.rule.id == UNKNOWN_VALUES.id && it.severity > Severity::Info);
+        .retain(|it| it.rule == &NOT_JUDGED || it.rule == &UNKNOWN_VALUES && it.severity > Severity::Info);
 
     let has_objects = before.parts.iter().flat_map(|part| &part.items).any(|item| !item.key().kind.is_empty());
     if was_named && !has_objects && before.unbuilt.is_empty() && before.unreadable.is_empty() {
@@ -145,12 +145,12 @@ pub fn keep_what_hinders(before: &mut Contents, after: &Contents, was_named: boo
 
 /// Keeps those findings of reading and building that the present lacks, and says that they are about the past.
 pub fn reword(report: &mut Report, present: &Report) {
-    let told: HashSet<_> = present.findings.iter().map(|it| (&it.problem, &it.environment)).collect();
+    let told: HashSet<_> = present.iter().map(|it| (&it.problem, &it.environment)).collect();
     report.findings.retain(|finding| {
-        finding.rule.id == UNREADABLE.id
+        finding.rule == &UNREADABLE
             || finding.rule.id.starts_with("build/") && !told.contains(&(&finding.problem, &finding.environment))
     });
-    for finding in report.findings.iter_mut().filter(|finding| finding.rule.id != NOT_JUDGED.id) {
+    for finding in report.findings.iter_mut().filter(|finding| finding.rule != &NOT_JUDGED) {
         finding.problem = format!("changes cannot be judged, since in the previous revision {}", finding.problem);
     }
 }

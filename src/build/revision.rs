@@ -67,9 +67,9 @@ impl Contents {
             origins: std::mem::take(&mut self.origins),
             ..Revision::default()
         };
-        revision.report.findings.extend(self.unbuilt.drain(..).flat_map(|unbuilt| unbuilt.findings));
-        revision.report.findings.extend(self.unreadable.iter().map(Unreadable::finding));
-        revision.report.findings.extend(self.passed_over.drain(..).map(|it| it.finding));
+        revision.report.extend(self.unbuilt.drain(..).flat_map(|unbuilt| unbuilt.findings));
+        revision.report.extend(self.unreadable.iter().map(Unreadable::finding));
+        revision.report.extend(self.passed_over.drain(..).map(|it| it.finding));
         self.prepare_parts();
         let shares = sharing::share(&self.parts, &self.given);
         let has_configs = self.has_configs(&shares.configs);
@@ -102,8 +102,8 @@ impl Contents {
                 ..environment
             });
             if deployment != Deployed::PossiblyBase {
-                revision.report.absorb(own);
-                revision.intent_report.absorb(selection);
+                revision.report.extend(own);
+                revision.intent_report.extend(selection);
             }
         }
         for report in [&mut revision.report, &mut revision.intent_report] {

@@ -28,10 +28,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let previous = arguments.previous.is_given().then_some(&mut before.environments[..]);
     let mut report = functions::review(&mut after.environments, previous);
-    report.absorb(std::mem::take(&mut after.report));
+    report.extend(std::mem::take(&mut after.report));
     after.relocate(&mut report);
     before.relocate(&mut report);
-    report.absorb(std::mem::take(&mut before.report));
+    report.extend(std::mem::take(&mut before.report));
     report.merge_environments();
     Policy::Review(&after.check_configs).apply(&mut report);
     // The policy has findings of its own, on configs that may have been built.

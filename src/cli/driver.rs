@@ -130,7 +130,7 @@ pub fn load(input: &Input) -> Result<Revision> {
     let mut misspelt = Report::from_iter(deployed.flat_map(|it| misspelt_clusters(&it.package)));
     revision.relocate(&mut misspelt);
     misspelt.merge_environments();
-    revision.report.absorb(misspelt);
+    revision.report.extend(misspelt);
     Ok(revision)
 }
 
@@ -146,7 +146,7 @@ impl Revision {
     /// All that was reported while the Intents were made.
     pub fn take_reports(&mut self) -> Report {
         let mut report = std::mem::take(&mut self.report);
-        report.absorb(std::mem::take(&mut self.intent_report));
+        report.extend(std::mem::take(&mut self.intent_report));
         report
     }
 

@@ -28,7 +28,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     // A cluster that was not read would be missing from the output, and Terraform would delete its identities.
     let mut report = std::mem::take(&mut revision.report);
     report.deny_warnings();
-    report.absorb(std::mem::take(&mut revision.intent_report));
+    report.extend(std::mem::take(&mut revision.intent_report));
     for config in revision.environments.iter().flat_map(|environment| &environment.configs.iam) {
         iam::check_config(config, &mut report);
     }

@@ -42,7 +42,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let site = Site::new(&clusters, &keys, &mut report).filter(|_| !report.has_errors());
     if let Some((site, earlier)) = site.as_ref().zip(earlier_keys(folder)) {
-        report.findings.extend(site.dropped_keys(&earlier));
+        report.extend(site.dropped_keys(&earlier));
     }
     revision.relocate(&mut report);
     output::text::print_to_stderr(&report);

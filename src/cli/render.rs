@@ -45,9 +45,9 @@ pub(super) fn write(loader: &Loader, output_dir: Option<&Path>) -> Result<Outcom
     let (mut report, mut package, mut ids) = (unbuilt(&mut contents), Package::default(), Vec::new());
     if !report.has_errors() {
         let runs = contents.runs();
-        report.absorb(std::mem::take(&mut contents.report));
+        report.extend(std::mem::take(&mut contents.report));
         // What is wrong with a file without objects is told below.
-        report.findings.retain(|finding| finding.rule.id != NO_OBJECTS.id || finding.position.is_some());
+        report.findings.retain(|finding| finding.rule != &NO_OBJECTS || finding.position.is_some());
         package = generate(runs, &earlier, &mut report);
         package.strip_host_annotations(&mut report);
         ids = functions::manifests(&package, &mut report);
@@ -76,7 +76,7 @@ fn unbuilt(contents: &mut Contents) -> Report {
     let mut report = Report::default();
     for unbuilt in contents.unbuilt.drain(..) {
         let severity = if unbuilt.has_files { Severity::Error } else { Severity::Warning };
-        report.findings.extend(unbuilt.findings.into_iter().map(|finding| finding.with_severity(severity)));
+        report.extend(unbuilt.findings.into_iter().map(|finding| finding.with_severity(severity)));
     }
     report
 }
@@ -96,7 +96,7 @@ fn generate(mut runs: Vec<Run>, earlier: &Package<'_>, report: &mut Report) -> P
             applied.wire.extend(configs.wire.iter().cloned());
             functions::guard_output(package, applied, &earlier, &mut own_report);
         }
-        report.absorb(own_report);
+        report.extend(own_report);
     }
     if runs.len() == 1 {
         return runs.remove(0).package;

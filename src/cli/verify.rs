@@ -52,7 +52,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut report = revision.take_reports();
     let clusters: Vec<&Intent> = revision.clusters(&arguments.filter)?.into_iter().map(|(_, intent)| intent).collect();
     // The config that is implied where there is none has nothing to select among workloads.
-    report.findings.retain(|finding| finding.rule.id != NO_CLUSTER.id || finding.object.is_some());
+    report.findings.retain(|finding| finding.rule != &NO_CLUSTER || finding.object.is_some());
     let sign_ins = sign_ins(arguments, &revision);
     if clusters.is_empty() && sign_ins.is_empty() {
         text::print_to_stderr(&report);
@@ -71,10 +71,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut found = verify::run(&clusters, &evidence, &Manifests { words: input.words() });
     for (environment, sign_in) in &sign_ins {
         let findings = evidence.azure.iter().flat_map(|dumps| azure::workloads::compare(sign_in, dumps));
-        found.findings.extend(findings.map(|finding| environment.attribute(finding)));
+        found.extend(findings.map(|finding| environment.attribute(finding)));
     }
     revision.relocate(&mut found);
-    report.absorb(found);
+    report.extend(found);
     Policy::Review(&revision.check_configs).apply(&mut report);
     if arguments.deny_warnings {
         report.deny_warnings();
@@ -105,7 +105,7 @@ fn read_azure(arguments: &Arguments, input: &Input, revision: &Revision, report:
     if let [only] = Vec::from_iter(issuers)[..] {
         inventory.issuers.assume_only(only);
     }
-    report.findings.extend(azure::review_dumps(&inventory));
+    report.extend(azure::review_dumps(&inventory));
     let paths = arguments.azure.iter().map(|path| path.display().to_string()).collect();
     Ok(Some(Dumps { inventory, manifests: Manifests { words: input.words() }, paths }))
 }

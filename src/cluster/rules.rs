@@ -1,9 +1,10 @@
 //! Faults in a HostedCluster that every function reports in the same way.
 
-use crate::krm::{Example, Rule, Severity};
+use crate::krm::{Example, Family, Rule, Severity};
 
 pub static MISSING_FIELD: Rule = Rule {
     id: "cluster/missing-field",
+    family: Family::Cluster,
     severity: Severity::Error,
     summary: "The cluster lacks a field that HyperShift uses, though the CRD may not require it.",
     help: "The image registry's identity is optional in the CRD, yet used whenever that capability is on. A component \
@@ -31,6 +32,7 @@ pub static MISSING_FIELD: Rule = Rule {
 
 pub static INVALID_FIELD: Rule = Rule {
     id: "cluster/invalid-field",
+    family: Family::Cluster,
     severity: Severity::Error,
     summary: "A value of the cluster has a form that HyperShift or Azure cannot use.",
     help: "The CRD takes any string for the tenant, the subscription, the network IDs, the data-plane client IDs and \
@@ -53,6 +55,7 @@ pub static INVALID_FIELD: Rule = Rule {
 
 pub static MISSPELT_FIELD: Rule = Rule {
     id: "cluster/misspelt-field",
+    family: Family::Cluster,
     severity: Severity::Error,
     summary: "A key is a near miss of a known key that is absent, or comes from a draft that never shipped.",
     help: "The API server drops an unknown key unless the client asks for strict validation. `resourceGroupName` for \
@@ -75,6 +78,7 @@ pub static MISSPELT_FIELD: Rule = Rule {
 
 pub static NAMESPACE: Rule = Rule {
     id: "cluster/namespace",
+    family: Family::Cluster,
     severity: Severity::Error,
     summary: "The control-plane namespace is not a valid name, or two clusters share it.",
     help: "HyperShift runs a control plane in `<namespace>-<name>`, with dots as hyphens. That must be a DNS label of \
@@ -97,6 +101,7 @@ pub static NAMESPACE: Rule = Rule {
 
 pub static UNSUPPORTED_CLOUD: Rule = Rule {
     id: "cluster/unsupported-cloud",
+    family: Family::Cluster,
     severity: Severity::Error,
     summary: "Managed identities are used in a cloud where HyperShift cannot set up CAPZ.",
     help: "The CRD admits the German, Bleu and Stack clouds, but with managed identities HyperShift knows only the \
@@ -120,6 +125,7 @@ pub static UNSUPPORTED_CLOUD: Rule = Rule {
 
 pub static KMS_MODE: Rule = Rule {
     id: "kms/mode",
+    family: Family::Kms,
     severity: Severity::Error,
     summary: "The KMS credentials belong to the other identity mode.",
     help: "Managed identities go with `kms`, and workload identities with `workloadIdentity`. The API server accepts \
@@ -145,6 +151,7 @@ pub static KMS_MODE: Rule = Rule {
 
 pub static STRANDED_KEY: Rule = Rule {
     id: "kms/stranded-key",
+    family: Family::Kms,
     severity: Severity::Error,
     summary: "A change drops a key under which etcd may still hold data.",
     help: "Data stays encrypted with the key that wrote it until it is written again. Before 4.23 the old key must \
@@ -182,6 +189,7 @@ spec:
 
 pub static PLACEHOLDER: Rule = Rule {
     id: "cluster/sealed-placeholder",
+    family: Family::Cluster,
     severity: Severity::Error,
     summary: "A `${VAR}` would be sealed inside base64 or hashed into a name, where nothing replaces it.",
     help: "Flux substitutes after the build, and only in plain text. Write the value out, or substitute before the \
@@ -191,6 +199,7 @@ pub static PLACEHOLDER: Rule = Rule {
 
 pub static ISSUER: Rule = Rule {
     id: "federation/issuer-unreachable",
+    family: Family::Federation,
     severity: Severity::Error,
     summary: "The cluster's token issuer is one that Azure can never trust.",
     help: "Azure fetches the issuer's keys over https. `issuerURL` defaults to a cluster-local address and is \
@@ -212,6 +221,7 @@ pub static ISSUER: Rule = Rule {
 
 pub static AZURE_NAME: Rule = Rule {
     id: "aso/name",
+    family: Family::Aso,
     severity: Severity::Error,
     summary: "Azure would refuse the name of an identity or a federated credential.",
     help: "Such names hold only letters, digits, hyphens and underscores. The name in Azure defaults to the object's, \

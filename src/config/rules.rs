@@ -1,9 +1,10 @@
-use crate::krm::{Rule, Severity};
+use crate::krm::{Family, Rule, Severity};
 
 pub static ALL: &[&Rule] = &[&INVALID, &MISSING, &NO_CLUSTER, &ONE_CLUSTER, &OVERLAP, &UNKNOWN_KEY, &UNKNOWN_KIND];
 
 pub static INVALID: Rule = Rule {
     id: "config/invalid",
+    family: Family::Config,
     severity: Severity::Error,
     summary: "A config has a value of the wrong type or form.",
     help: "`hcp-identity schema KIND` prints what each key takes. kustomize retypes unquoted values before the \
@@ -13,6 +14,7 @@ pub static INVALID: Rule = Rule {
 
 pub static MISSING: Rule = Rule {
     id: "config/missing",
+    family: Family::Config,
     severity: Severity::Error,
     summary: "A cluster needs a setting that the config does not give.",
     help: "Some inputs are not in the HostedCluster: HyperShift has them from its own environment or from the release. \
@@ -22,6 +24,7 @@ pub static MISSING: Rule = Rule {
 
 pub static NO_CLUSTER: Rule = Rule {
     id: "config/no-cluster",
+    family: Family::Config,
     severity: Severity::Warning,
     summary: "A config selects no cluster, so it does nothing.",
     help: "Check `clusterSelector`. Under kustomize, list the cluster under `resources:` and the config under \
@@ -31,6 +34,7 @@ pub static NO_CLUSTER: Rule = Rule {
 
 pub static ONE_CLUSTER: Rule = Rule {
     id: "config/one-cluster",
+    family: Family::Config,
     severity: Severity::Error,
     summary: "A setting that describes one cluster is used with none or several.",
     help: "`controlPlaneNamespace`, `kms`, `target: Guest` and `clientIDsFrom.configMap` need exactly one selected \
@@ -40,6 +44,7 @@ pub static ONE_CLUSTER: Rule = Rule {
 
 pub static OVERLAP: Rule = Rule {
     id: "config/overlap",
+    family: Family::Config,
     severity: Severity::Error,
     summary: "Two configs of one kind and target, or two CAPZ identities, select the same cluster.",
     help: "Each would undo the other's work. Narrow their selectors, or merge them.",
@@ -48,6 +53,7 @@ pub static OVERLAP: Rule = Rule {
 
 pub static UNKNOWN_KEY: Rule = Rule {
     id: "config/unknown-key",
+    family: Family::Config,
     severity: Severity::Error,
     summary: "A config has a key that its kind does not know.",
     help: "A misspelt key would silently leave its default in force. `hcp-identity schema KIND` lists the keys.",
@@ -56,6 +62,7 @@ pub static UNKNOWN_KEY: Rule = Rule {
 
 pub static UNKNOWN_KIND: Rule = Rule {
     id: "config/unknown-kind",
+    family: Family::Config,
     severity: Severity::Error,
     summary: "A config is of a kind or version that this release does not know.",
     help: "The kind picks the function. `hcp-identity --help` lists the kinds; their `apiVersion` is `hcp-identity.io/v1`.",

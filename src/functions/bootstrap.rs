@@ -9,7 +9,9 @@ use crate::config::bootstrap::Spec;
 use crate::config::{self, Config};
 use crate::krm::rules::UNREADABLE_SECRET;
 use crate::krm::secret::{self, SecretData};
-use crate::krm::{Generated, Kind, Object, Owner, Package, Parsed, Reconciler, Report, Rule, Severity, placeholder};
+use crate::krm::{
+    Family, Generated, Kind, Object, Owner, Package, Parsed, Reconciler, Report, Rule, Severity, placeholder,
+};
 use crate::yaml::{self, Patch, Value};
 
 pub const NAME: &str = "bootstrap";
@@ -18,6 +20,7 @@ const KEY: &str = "kubeconfig";
 
 pub static CREDENTIAL: Rule = Rule {
     id: "bootstrap/credential",
+    family: Family::Bootstrap,
     severity: Severity::Error,
     summary: "The source holds a credential that is not the node bootstrapper's.",
     help: "Whatever goes into this Secret ends up on every node. Each user is judged by its certificate's subject or its \

@@ -63,7 +63,7 @@ pub fn manifests(package: &Package<'_>, report: &mut Report) -> Vec<ItemId> {
             report.add(item.open().at(path).finding(&rules::MALFORMED, problem, fix));
         } else {
             let first = package.all(key).find(is_applied).filter(|&first| first != id && !key.name.is_empty());
-            report.findings.extend(first.map(|first| package.duplicate(first, id)));
+            report.extend(first.map(|first| package.duplicate(first, id)));
             manifests.push(id);
         }
     }

@@ -3,12 +3,13 @@
 use crate::azure::issuer::{DISCOVERY_PATH, Discovery, KEY_SET_PATH, KeySet};
 use crate::azure::signing_key::PublicKey;
 use crate::intent::Intent;
-use crate::krm::{Finding, Report, Rule, Severity};
+use crate::krm::{Family, Finding, Report, Rule, Severity};
 
 pub const RULES: &[&Rule] = &[&DROPPED_KEY, &EXPOSED_KEY, &URL];
 
 const DROPPED_KEY: Rule = Rule {
     id: "issuer/dropped-key",
+    family: Family::Issuer,
     severity: Severity::Warning,
     summary: "The new key set lacks a key of the one that it replaces.",
     help: "Once it is uploaded, Entra ID refuses every token that was signed with that key. That is meant at the end \
@@ -18,6 +19,7 @@ const DROPPED_KEY: Rule = Rule {
 
 pub const EXPOSED_KEY: Rule = Rule {
     id: "issuer/exposed-key",
+    family: Family::Issuer,
     severity: Severity::Warning,
     summary: "A private key lies in the folder that the issuer's documents are written to.",
     help: "That folder is made to be served to anyone, and whoever has the key can sign in as every identity that \
@@ -27,6 +29,7 @@ pub const EXPOSED_KEY: Rule = Rule {
 
 const URL: Rule = Rule {
     id: "issuer/url",
+    family: Family::Issuer,
     severity: Severity::Error,
     summary: "The input does not settle the issuer's URL, so no document is written.",
     help: "The discovery document has to hold it byte for byte. It cannot be a placeholder, and the clusters of one \

@@ -30,14 +30,14 @@ pub fn run(package: &mut Package<'_>, configs: &Configs, earlier: &Package<'_>, 
     let intents = intent::resolve(package, configs, &mut own);
     generate::generate(package, configs, &intents, earlier, &mut own);
     drop(intents);
-    report.absorb(own);
+    report.extend(own);
     Policy::Write.apply(report);
     if !configs.check.is_empty() && !report.has_errors() {
         let output = [Environment::new(std::mem::take(package), configs.clone(), &mut Report::default())];
         let mut judged = check::run(&output, &[]);
         [Environment { package: *package, .. }] = output;
         Policy::Review(&configs.check).apply(&mut judged);
-        report.absorb(judged);
+        report.extend(judged);
         report.drop_repeats();
     }
 }

@@ -38,15 +38,15 @@ impl Policy<'_> {
 /// A config's value that was left out for being wrong is not missing as well.
 fn drop_missing_if_invalid(report: &mut Report) {
     let place = |finding: &Finding| (finding.object.clone(), finding.field.clone());
-    let invalid: HashSet<_> = report.findings.iter().filter(|it| it.rule.id == rules::INVALID.id).map(place).collect();
-    report.findings.retain(|it| it.rule.id != rules::MISSING.id || !invalid.contains(&place(it)));
+    let invalid: HashSet<_> = report.iter().filter(|it| it.rule == &rules::INVALID).map(place).collect();
+    report.findings.retain(|it| it.rule != &rules::MISSING || !invalid.contains(&place(it)));
 }
 
 /// What a rule says of a placeholder is a guess. Each file gets one note instead, at the first of them.
 fn merge_placeholders(report: &mut Report) {
     let mut by_file: BTreeMap<_, Vec<Finding>> = BTreeMap::new();
     let all: Vec<_> = report.findings.extract_if(.., |it| it.field_state == FieldState::Placeholder).collect();
-    let is_silencer = |finding: &&Finding| finding.ignored && finding.rule.id == PLACEHOLDER.id;
+    let is_silencer = |finding: &&Finding| finding.ignored && finding.rule == &PLACEHOLDER;
     let silenced: HashSet<_> = all.iter().filter(is_silencer).map(|finding| finding.object.clone()).collect();
     for finding in all.into_iter().filter(|finding| !finding.ignored && !silenced.contains(&finding.object)) {
         by_file.entry(finding.file.clone()).or_default().push(finding);

@@ -33,14 +33,14 @@ pub fn review(now: &mut [Environment<'_>], previous: Option<&mut [Environment<'_
     let mut report = placed_in_the_input(check::run(now, previous), now);
     refusals.extend(now.iter_mut().flat_map(|it| render_errors(it, Output::InTheInput)));
     let refusals = not_yet_reported(refusals, &report);
-    report.absorb(placed_in_the_input(refusals, now));
+    report.extend(placed_in_the_input(refusals, now));
     report
 }
 
 /// One fault of a field is often both a rule's and a function's.
 fn not_yet_reported(refusals: Vec<Finding>, report: &Report) -> Report {
     let place = |it: &Finding| (it.environment.clone(), it.file.clone(), it.object.clone(), it.field.clone());
-    let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let errors = report.iter().filter(|finding| finding.severity == Severity::Error);
     let reported: HashSet<_> = errors.map(place).collect();
     refusals.into_iter().filter(|finding| !reported.contains(&place(finding))).collect()
 }
@@ -83,13 +83,13 @@ fn render_errors(environment: &mut Environment<'_>, output: Output) -> Vec<Findi
     if *is_complete {
         manifests(package, &mut report);
     }
-    report.findings.retain(|finding| finding.severity == Severity::Error || finding.rule.id == rules::NO_CLUSTER.id);
+    report.findings.retain(|finding| finding.severity == Severity::Error || finding.rule == &rules::NO_CLUSTER);
 
     // A kustomization that was not built may patch in what is missing. That it was not built is a finding already.
     let has_patches = !environment.is_complete && environment.package.items().any(Item::is_kustomization);
     let mut findings = report.findings;
     if !environment.is_complete
-        && let Some(duplicate) = findings.iter().find(|finding| finding.rule.id == DUPLICATE.id)
+        && let Some(duplicate) = findings.iter().find(|finding| finding.rule == &DUPLICATE)
     {
         findings = if has_patches { Vec::new() } else { vec![not_generated(duplicate.clone())] };
     }
@@ -116,7 +116,7 @@ fn not_generated(duplicate: Finding) -> Finding {
 /// Moves each finding on an object that was only just generated to the cluster or config that it is generated for.
 fn placed_in_the_input(report: Report, environments: &[Environment<'_>]) -> Report {
     let (generated, mut placed): (Vec<_>, Vec<_>) =
-        report.findings.into_iter().partition(|finding| finding.file.is_none() && finding.object.is_some());
+        report.into_iter().partition(|finding| finding.file.is_none() && finding.object.is_some());
     if generated.is_empty() {
         return Report { findings: placed };
     }

@@ -6,13 +6,14 @@ use super::{Intent, Value};
 use crate::azure::{ClientId, aso};
 use crate::cluster::{Cluster, Component, ComponentId, Mode};
 use crate::krm::format::Format;
-use crate::krm::{Finding, ItemId, Kind, Location, Owner, Package, Parsed, Rule, Severity};
+use crate::krm::{Family, Finding, ItemId, Kind, Location, Owner, Package, Parsed, Rule, Severity};
 
 /// The file that HyperShift's CLI writes.
 const FILE: &str = "workload-identities.json";
 
 pub static CLIENT_IDS: Rule = Rule {
     id: "iam/client-ids",
+    family: Family::Iam,
     severity: Severity::Error,
     summary: "`clientIDsFrom` finds no client ID for an identity.",
     help: "Azure assigns client IDs, so they exist only after the identities were applied. Copy the ConfigMaps into \

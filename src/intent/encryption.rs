@@ -112,7 +112,7 @@ impl Kms {
     /// HyperShift promotes a rotation's target once every replica can read with it. Here the user says when that is,
     /// with `promoted_version`.
     pub fn served_keys(&self, promoted_version: Option<&str>, report: &mut Report) -> Option<Vec<KmsKey>> {
-        report.findings.extend(self.shapeless_status.iter().cloned());
+        report.extend(self.shapeless_status.iter().cloned());
         let unreadable = self.keys().filter(|key| key.need(report).is_none()).count();
         if unreadable > 0 {
             return None;

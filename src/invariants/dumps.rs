@@ -62,7 +62,7 @@ pub(super) fn findings_on_azure(text: &str) -> Result<Vec<Finding>, String> {
     imports.ids.iter().for_each(|it| assert!(is_guid(&it.client_id), "{:?} is imported", it.client_id));
 
     let dumps = Dumps { inventory, manifests: manifests(), paths: vec!["azure".into()] };
-    report.findings.extend(verified(&Evidence { azure: Some(dumps), ..Evidence::default() }));
+    report.extend(verified(&Evidence { azure: Some(dumps), ..Evidence::default() }));
     Ok(report.findings)
 }
 

@@ -1,6 +1,6 @@
 //! What can go wrong between the files of a repository and the objects that are applied.
 
-use super::{Rule, Severity};
+use super::{Family, Rule, Severity};
 
 pub static ALL: &[&Rule] = &[
     &ELSEWHERE,
@@ -18,6 +18,7 @@ pub static ALL: &[&Rule] = &[
 
 pub static ELSEWHERE: Rule = Rule {
     id: "build/elsewhere",
+    family: Family::Build,
     severity: Severity::Info,
     summary: "A Flux or Argo CD object deploys from another repository, so what it deploys was not checked.",
     help: "A source counts as this repository if its URL is a Git remote here, or if its path exists here. Run \
@@ -27,6 +28,7 @@ pub static ELSEWHERE: Rule = Rule {
 
 pub static FAILED: Rule = Rule {
     id: "build/failed",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "An environment does not build, so what it deploys is not known.",
     help: "kustomize or helm refused it, a file that it names is missing, or it ran into a limit. `check` then judges \
@@ -36,6 +38,7 @@ pub static FAILED: Rule = Rule {
 
 pub static FOREIGN_CODE: Rule = Rule {
     id: "build/foreign-code",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "An environment needs a function, a plugin or Jsonnet, which hcp-identity never runs.",
     help: "A pull request must not be able to run code in the job that reviews it. `check` judges the rest of the \
@@ -45,6 +48,7 @@ pub static FOREIGN_CODE: Rule = Rule {
 
 pub static NOT_JUDGED: Rule = Rule {
     id: "build/not-judged",
+    family: Family::Build,
     severity: Severity::Info,
     summary: "A values file that nothing uses, or a HostedCluster inside another object, was not checked.",
     help: "A chart that no HelmRelease or Application points at is built with its own values alone, and a Template, \
@@ -57,6 +61,7 @@ pub static NOT_JUDGED: Rule = Rule {
 
 pub static NOT_LISTED: Rule = Rule {
     id: "build/not-listed",
+    family: Family::Build,
     severity: Severity::Info,
     summary: "`environments` leaves out a folder that would be built, or has a pattern that matches no folder.",
     help: "With `environments` in an AzureIdentityCheck, only the folders that it lists are built. A pattern that \
@@ -66,6 +71,7 @@ pub static NOT_LISTED: Rule = Rule {
 
 pub static NO_BUILDER: Rule = Rule {
     id: "build/no-builder",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "An environment needs kustomize or helm, which is not installed.",
     help: "Put `kustomize` (or `kubectl`) and `helm` on the PATH. Without them `check` follows plain patches by \
@@ -75,6 +81,7 @@ pub static NO_BUILDER: Rule = Rule {
 
 pub static NO_OBJECTS: Rule = Rule {
     id: "build/no-objects",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "A file that was named holds no Kubernetes object, or holds objects in a form that is not applied.",
     help: "Nothing in it was checked. Name the manifests, or the folder of the kustomization or chart that uses the \
@@ -84,6 +91,7 @@ pub static NO_OBJECTS: Rule = Rule {
 
 pub static REMOTE: Rule = Rule {
     id: "build/remote",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "An environment needs a remote base, file or chart, and nothing is fetched unless you ask.",
     help: "Pass `--allow-remote` if the job may reach what the input names, or copy the base or chart into the \
@@ -94,6 +102,7 @@ pub static REMOTE: Rule = Rule {
 
 pub static SKIPPED: Rule = Rule {
     id: "build/skipped",
+    family: Family::Build,
     severity: Severity::Info,
     summary: "An environment was left unbuilt, as `--no-build` asks.",
     help: "`check` judges its files as they are written, follows plain patches by itself, and says what it cannot \
@@ -103,6 +112,7 @@ pub static SKIPPED: Rule = Rule {
 
 pub static UNKNOWN_GENERATOR: Rule = Rule {
     id: "build/unknown-generator",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "The Applications of an ApplicationSet cannot be worked out from the repository.",
     help: "`list`, `git` and a `matrix` of those are built. Other generators ask a live cluster or a service. Save \
@@ -112,6 +122,7 @@ pub static UNKNOWN_GENERATOR: Rule = Rule {
 
 pub static UNKNOWN_VALUES: Rule = Rule {
     id: "build/unknown-values",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "Variables or Helm values come from a ConfigMap or Secret that is not in the repository, or is encrypted.",
     help: "The environment is built without them: an unknown `${VARIABLE}` stays as it is, and a chart keeps its \

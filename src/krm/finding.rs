@@ -1,75 +1,11 @@
 //! What a run has to say about its input.
 
 use std::collections::HashSet;
-use std::fmt;
 
-use serde::Serialize;
 use serde_json::json;
 
-use super::{Item, Key, Location};
+use super::{Item, Key, Location, Rule, Severity};
 use crate::yaml::{Excerpt, Position};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Info,
-    Warning,
-    Error,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Info => "info",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
-
-/// A kind of finding, with its manual page.
-#[derive(Debug)]
-pub struct Rule {
-    /// `family/name`. Users store it, so it never changes.
-    pub id: &'static str,
-    /// The usual severity. A finding is milder where the input cannot settle the matter.
-    pub severity: Severity,
-    pub summary: &'static str,
-    pub help: &'static str,
-    pub example: Option<Example>,
-}
-
-/// Manifests that a rule reports, and their correction.
-#[derive(Debug)]
-pub struct Example {
-    /// The revision before, for a rule about changes.
-    pub previous: Option<&'static str>,
-    /// A diff: lines marked `-` are in the bad manifests only, and lines marked `+` in the good ones only.
-    pub diff: &'static str,
-}
-
-impl Example {
-    pub const fn of(diff: &'static str) -> Option<Self> {
-        Some(Self { previous: None, diff })
-    }
-
-    pub const fn after(previous: &'static str, diff: &'static str) -> Option<Self> {
-        Some(Self { previous: Some(previous), diff })
-    }
-
-    pub fn bad(&self) -> String {
-        self.without('+')
-    }
-
-    pub fn good(&self) -> String {
-        self.without('-')
-    }
-
-    fn without(&self, mark: char) -> String {
-        let kept = self.diff.lines().filter(|line| !line.starts_with(mark));
-        kept.filter_map(|line| line.get(1..)).flat_map(|line| [line, "\n"]).collect()
-    }
-}
 
 /// What stands at the field of a finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,13 +147,36 @@ impl FromIterator<Finding> for Report {
     }
 }
 
+impl Extend<Finding> for Report {
+    fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
+        self.findings.extend(findings);
+    }
+}
+
+impl IntoIterator for Report {
+    type Item = Finding;
+    type IntoIter = std::vec::IntoIter<Finding>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.findings.into_iter()
+    }
+}
+
 impl Report {
-    pub fn add(&mut self, finding: Finding) {
-        self.findings.push(finding);
+    pub fn iter(&self) -> std::slice::Iter<'_, Finding> {
+        self.findings.iter()
     }
 
-    pub fn absorb(&mut self, other: Self) {
-        self.findings.extend(other.findings);
+    pub fn len(&self) -> usize {
+        self.findings.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.findings.is_empty()
+    }
+
+    pub fn add(&mut self, finding: Finding) {
+        self.findings.push(finding);
     }
 
     /// The value, or `None` with the problem on record.

@@ -176,7 +176,7 @@ impl<'a> Package<'a> {
     /// Takes in the findings of several owners, and makes all their changes or none.
     pub fn apply_unless_failed(&mut self, outcomes: Vec<(Vec<Change<'a>>, Report)>, report: &mut Report) {
         let (changes, reports): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
-        reports.into_iter().for_each(|own| report.absorb(own));
+        reports.into_iter().for_each(|own| report.extend(own));
         if !report.has_errors() {
             self.apply(changes.into_iter().flatten(), report);
         }

@@ -155,7 +155,7 @@ impl<'p, 'a> Reconciler<'p, 'a> {
         let package = self.package;
         let owned = package.owned_by(&self.owner);
         if package.is_selection {
-            report.findings.extend(self.hidden_output(&owned));
+            report.extend(self.hidden_output(&owned));
         }
         for &id in &owned {
             if self.visited.contains(&id) {

@@ -1,6 +1,6 @@
 //! What can go wrong between any function and its package.
 
-use super::{Example, Rule, Severity};
+use super::{Example, Family, Rule, Severity};
 
 pub static ALL: &[&Rule] = &[
     &CONFLICT,
@@ -17,6 +17,7 @@ pub static ALL: &[&Rule] = &[
 
 pub static CONFLICT: Rule = Rule {
     id: "package/conflict",
+    family: Family::Package,
     severity: Severity::Error,
     summary: "Something that hcp-identity did not add stands where it would write.",
     help: "An object, list entry or field that already matches is left alone. One that differs is never changed \
@@ -27,6 +28,7 @@ pub static CONFLICT: Rule = Rule {
 
 pub static DUPLICATE: Rule = Rule {
     id: "package/duplicate",
+    family: Family::Package,
     severity: Severity::Error,
     summary: "Two objects have one kind, namespace and name.",
     help: "Applied together, the last would win without a word. Remove one, or render a base and its overlay with \
@@ -36,6 +38,7 @@ pub static DUPLICATE: Rule = Rule {
 
 pub static HIDDEN_OUTPUT: Rule = Rule {
     id: "package/hidden-output",
+    family: Family::Package,
     severity: Severity::Error,
     summary: "kpt's selectors keep a function from seeing what it generated before.",
     help: "kpt passes only the selected items, and adds whatever is new to the package. Output that is not selected is \
@@ -47,6 +50,7 @@ pub static HIDDEN_OUTPUT: Rule = Rule {
 
 pub static MALFORMED: Rule = Rule {
     id: "package/malformed",
+    family: Family::Package,
     severity: Severity::Error,
     summary: "An object lacks a field, or has one of a type, that Kubernetes does not allow.",
     help: "The function cannot place its additions, or a manifest could not be applied. Correct the field.",
@@ -55,6 +59,7 @@ pub static MALFORMED: Rule = Rule {
 
 pub static ORPHAN: Rule = Rule {
     id: "package/orphan",
+    family: Family::Package,
     severity: Severity::Warning,
     summary: "Objects were generated or patched for a cluster that is no longer in the input.",
     help: "A run prunes only for the clusters that it sees, since the cluster may merely be kept elsewhere. If it is \
@@ -64,6 +69,7 @@ pub static ORPHAN: Rule = Rule {
 
 pub static PLACEHOLDER: Rule = Rule {
     id: "package/placeholder",
+    family: Family::Package,
     severity: Severity::Info,
     summary: "A file has placeholders, whose values were not checked.",
     help: "`${NAME}`, `$NAME`, `<name>`, `{{ name }}`, `#{name}#`, `__name__`, `%NAME%` and markers such as \
@@ -86,6 +92,7 @@ pub static PLACEHOLDER: Rule = Rule {
 
 pub static RECORD: Rule = Rule {
     id: "package/ownership-record",
+    family: Family::Package,
     severity: Severity::Error,
     summary: "The annotation `hcp-identity.io/ownership` is damaged, or comes from a later release.",
     help: "Without it hcp-identity cannot tell its own additions from yours. Upgrade, restore the annotation from \
@@ -95,6 +102,7 @@ pub static RECORD: Rule = Rule {
 
 pub static TOO_LARGE: Rule = Rule {
     id: "package/too-large",
+    family: Family::Package,
     severity: Severity::Warning,
     summary: "A generated object is larger than the API server takes.",
     help: "Secrets and ConfigMaps hold at most 1 MiB. Look for an input value that is far longer than intended.",
@@ -103,6 +111,7 @@ pub static TOO_LARGE: Rule = Rule {
 
 pub static UNEDITABLE: Rule = Rule {
     id: "package/uneditable",
+    family: Family::Package,
     severity: Severity::Error,
     summary: "An edit did not give the intended data when it was read back.",
     help: "Every edit is parsed again before anything is written, and this one failed that check. Rewrite the object \
@@ -112,6 +121,7 @@ pub static UNEDITABLE: Rule = Rule {
 
 pub static UNREADABLE_SECRET: Rule = Rule {
     id: "package/unreadable-secret",
+    family: Family::Package,
     severity: Severity::Error,
     summary: "A Secret that a function has to read is absent, encrypted or lacks a key.",
     help: "Values are copied or judged at render time, so they must be in the input in plain form. Flux decrypts \
@@ -121,6 +131,7 @@ pub static UNREADABLE_SECRET: Rule = Rule {
 
 pub static NOT_FOLLOWED: Rule = Rule {
     id: "build/not-followed",
+    family: Family::Build,
     severity: Severity::Warning,
     summary: "Without kustomize, a part of a kustomization that may change a HostedCluster was not applied.",
     help: "Where a kustomization is not built, `check` merges its HostedClusters with their patches itself. It knows \

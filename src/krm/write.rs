@@ -36,10 +36,10 @@ impl ResourceList<'_> {
         if let Some(config) = &self.config {
             out.write_all(config.piece.to_field(FUNCTION_CONFIG).map_err(unwritable)?.as_bytes())?;
         }
-        if !report.findings.is_empty() {
+        if !report.is_empty() {
             // Lines move when items are patched, and a second run must print the same results.
             let result = |finding: &Finding| finding.to_result(finding.severity == Severity::Error).into();
-            let results = Value::Sequence(report.findings.iter().map(result).collect());
+            let results = Value::Sequence(report.iter().map(result).collect());
             out.write_all(new_text(yaml::to_field("results", &results)).as_bytes())?;
         }
         Ok(())

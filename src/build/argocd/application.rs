@@ -31,7 +31,7 @@ pub fn recipe(context: &Context<'_>, inputs: &mut Inputs) -> Parsed<Recipe> {
     let only_holds_values = |source: &Value| ["path", "chart"].iter().all(|key| source.get(key).text().is_empty());
     for source in application.sources.iter().filter(|it| !(it.get("ref").exists() && only_holds_values(it))) {
         match application.source(source, inputs) {
-            Err(finding) if finding.rule.id == ELSEWHERE.id => foreign.push(*finding),
+            Err(finding) if finding.rule == &ELSEWHERE => foreign.push(*finding),
             recipe => recipes.push(recipe?),
         }
     }
@@ -153,7 +153,7 @@ impl Application<'_> {
     ) -> Parsed<Recipe> {
         for name in options.get("valueFiles").items().iter().map(Data::text) {
             let files = match self.files(name, place) {
-                Err(finding) if options.get("ignoreMissingValueFiles").is_true() && finding.rule.id != ELSEWHERE.id => {
+                Err(finding) if options.get("ignoreMissingValueFiles").is_true() && finding.rule != &ELSEWHERE => {
                     continue;
                 }
                 files => files?,

@@ -34,7 +34,7 @@ fn of_generator(
     let sets = match generators::parameters(repository, engine, generator, 0) {
         // Its Applications would not be built even if they were known.
         Err(cause)
-            if cause.rule.id == UNKNOWN_GENERATOR.id && deploys_only_unfetched_charts(spec, repository, generator) =>
+            if cause.rule == &UNKNOWN_GENERATOR && deploys_only_unfetched_charts(spec, repository, generator) =>
         {
             let problem = "it deploys only charts from a Helm or OCI repository";
             return Err(Finding::new(&ELSEWHERE, problem, format!("{}, with --allow-remote", cause.fix)).into());

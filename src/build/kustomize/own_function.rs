@@ -200,7 +200,7 @@ impl Stages<'_> {
             // Another config may know the parameter. The command reports those that none knows.
             report.findings.retain(|finding| finding.object.is_some());
             functions::run(&mut package, &configs, &Package::default(), &mut report);
-            self.notes.findings.extend(report.findings);
+            self.notes.findings.extend(report);
             self.notes.applied_configs.push(config);
         }
 

@@ -34,7 +34,7 @@ fn results_schema(_: &mut SchemaGenerator) -> Schema {
 }
 
 pub fn render(diff: &Diff) -> serde_json::Result<Json> {
-    let results = diff.report.findings.iter().map(|finding| finding.to_result(true)).collect();
+    let results = diff.report.iter().map(|finding| finding.to_result(true)).collect();
     serde_json::to_value(Document { changes: &diff.changes, results })
 }
 

@@ -57,12 +57,12 @@ pub fn render(diff: &Diff, verdict: &str) -> String {
 }
 
 fn results(report: &Report) -> Option<Section> {
-    let worst = report.findings.iter().map(|finding| finding.severity).max()?;
+    let worst = report.iter().map(|finding| finding.severity).max()?;
     let (head, fold) = match worst {
         Severity::Info => ("", "<details><summary>Notes on what was compared</summary>"),
         _ => ("\n### Not compared\n", "<details open><summary>Why</summary>"),
     };
-    let mut findings: Vec<_> = report.findings.iter().collect();
+    let mut findings: Vec<_> = report.iter().collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     let entry = |finding: &Finding| {
         let file = finding.file.as_ref().map(|file| format!("{file}: ")).unwrap_or_default();

@@ -89,9 +89,9 @@ fn compare(before: &Revision, after: &Revision, filter: &ClusterFilter) -> Diff 
         |id| filter.matches(id),
     );
     // What a function inside a kustomization merely remarks on is no gap in the comparison.
-    let is_about_reading = |rule: &Rule| rule.id.starts_with("build/") || rule.id == UNREADABLE.id;
+    let is_about_reading = |rule: &Rule| rule.id.starts_with("build/") || rule == &UNREADABLE;
     let is_gap = |it: &&Finding| it.severity == Severity::Error || is_about_reading(it.rule);
-    diff.report.findings.extend(before.report.findings.iter().chain(&after.report.findings).filter(is_gap).cloned());
+    diff.report.extend(before.report.iter().chain(&after.report.findings).filter(is_gap).cloned());
     Policy::Review(&after.check_configs).apply(&mut diff.report);
     diff
 }

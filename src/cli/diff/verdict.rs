@@ -13,7 +13,7 @@ pub struct Verdict {
 impl Verdict {
     /// `unbuilt` and `unchanged` count the environments that could not be built, and that did not have to be.
     pub fn of(diff: &Diff, unbuilt: usize, unchanged: usize) -> Self {
-        let has_gaps = unbuilt > 0 || diff.report.findings.iter().any(|it| it.severity >= Severity::Warning);
+        let has_gaps = unbuilt > 0 || diff.report.iter().any(|it| it.severity >= Severity::Warning);
         let mut sentences = Vec::new();
         if !diff.changes.is_empty() {
             let (changes, clusters) = (counted(diff.changes.len(), "change"), counted(diff.clusters, "cluster"));

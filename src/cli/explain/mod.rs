@@ -40,7 +40,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         let mut own = Report::default();
         let explanation = Explanation::of(environment, intent, &mut own);
         clusters.extend(explanation.filter(|_| !own.has_errors()));
-        report.absorb(own);
+        report.extend(own);
     }
     let environments = revision.environments_for_workloads(&arguments.filter);
     let workloads: Vec<_> = environments.flat_map(workloads_of).collect();

@@ -7,7 +7,7 @@ use crate::krm::{Finding, Report, Severity};
 
 pub fn print(report: &Report, least: Severity) {
     let mut out = BufWriter::new(io::stderr().lock());
-    for finding in report.findings.iter().filter(|finding| finding.severity >= least) {
+    for finding in report.iter().filter(|finding| finding.severity >= least) {
         // A closed stderr must not cost the output.
         let _ = writeln!(out, "{}", line(finding));
     }

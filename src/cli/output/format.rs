@@ -33,7 +33,7 @@ impl Format {
 }
 
 fn krm_results(report: &Report) -> Json {
-    let results: Json = report.findings.iter().map(|finding| finding.to_result(true)).collect();
+    let results: Json = report.iter().map(|finding| finding.to_result(true)).collect();
     Json::from_iter([("results", results)])
 }
 

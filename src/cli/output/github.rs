@@ -8,7 +8,7 @@ use crate::krm::{Report, Severity};
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let mut checkout = Checkout::default();
-    for finding in &report.findings {
+    for finding in report.iter() {
         let level = match finding.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",

@@ -26,10 +26,10 @@ pub fn log(report: &Report) -> Json {
         "columnKind": "unicodeCodePoints",
     });
     run["results"] = findings.iter().map(|finding| writer.result(finding)).collect();
-    if findings.len() < report.findings.len() {
+    if findings.len() < report.len() {
         let text = format!(
             "SARIF holds only the {MAX_RESULTS} most severe of {} findings; `--format json` prints all",
-            report.findings.len()
+            report.len()
         );
         // A closed stderr must not cost the output.
         let _ = writeln!(io::stderr(), "hcp-identity: {text}");
@@ -42,7 +42,7 @@ pub fn log(report: &Report) -> Json {
 }
 
 fn most_severe(report: &Report) -> Vec<&Finding> {
-    let mut findings: Vec<_> = report.findings.iter().collect();
+    let mut findings: Vec<_> = report.iter().collect();
     if findings.len() > MAX_RESULTS {
         findings.sort_by_key(|finding| Reverse(finding.severity));
         findings.truncate(MAX_RESULTS);

@@ -14,7 +14,7 @@ fn renderer(choice: ColorChoice) -> Renderer {
 }
 
 fn write(report: &Report, renderer: &Renderer, out: &mut impl Write) -> io::Result<()> {
-    report.findings.iter().try_for_each(|finding| writeln!(out, "{}\n", renderer.render(&[group(finding)])))
+    report.iter().try_for_each(|finding| writeln!(out, "{}\n", renderer.render(&[group(finding)])))
 }
 
 fn group(finding: &Finding) -> Group<'_> {

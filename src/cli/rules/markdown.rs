@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
+use super::families;
 use super::topics::{SYMPTOMS, described};
-use super::{families, family_of};
 use crate::azure::error_codes::ERROR_CODES;
 use crate::cli::output::wrapped;
-use crate::krm::Rule;
+use crate::functions::catalog;
+use crate::krm::{Family, Rule};
 
 pub const PAGES_FOLDER: &str = "rules";
 
@@ -30,7 +31,7 @@ enum Layout {
 }
 
 impl Layout {
-    fn family_link(self, family: &str) -> String {
+    fn family_link(self, family: Family) -> String {
         match self {
             Self::SinglePage => format!("[{family}](#{family})"),
             Self::PageForEachFamily => format!("[{family}]({PAGES_FOLDER}/{family}.md)"),
@@ -41,7 +42,10 @@ impl Layout {
         let anchor = id.replace('/', "");
         match self {
             Self::SinglePage => format!("[{id}](#{anchor})"),
-            Self::PageForEachFamily => format!("[{id}]({PAGES_FOLDER}/{}.md#{anchor})", family_of(id)),
+            Self::PageForEachFamily => {
+                let page = catalog::all().find(|rule| rule.id == id).map(|rule| format!("{}.md", rule.family));
+                format!("[{id}]({PAGES_FOLDER}/{}#{anchor})", page.unwrap_or_default())
+            }
         }
     }
 
@@ -90,7 +94,7 @@ fn index(layout: Layout) -> String {
 }
 
 /// `heading` is the mark of the page's title, such as `#`.
-fn family_page(family: &str, rules: &[&Rule], heading: &str) -> String {
+fn family_page(family: Family, rules: &[&Rule], heading: &str) -> String {
     let mut text = format!("{heading} {family}\n\n{}.\n\n", described(family));
     text += "| Rule | Severity | Reports |\n|---|---|---|\n";
     for rule in rules {

@@ -13,8 +13,8 @@ use anyhow::{Context, Result, bail};
 use super::{Outcome, output};
 use crate::azure::error_codes::{ERROR_CODES, ErrorCode};
 use crate::functions::catalog;
-use crate::krm::Rule;
 use crate::krm::names::closest;
+use crate::krm::{Family, Rule};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,16 +37,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     }
 }
 
-fn family_of(id: &str) -> &str {
-    id.split_once('/').map_or(id, |(family, _)| family)
-}
-
 /// The rules of each family, all in the order of their IDs.
-fn families() -> BTreeMap<&'static str, Vec<&'static Rule>> {
+fn families() -> BTreeMap<Family, Vec<&'static Rule>> {
     let by_id: BTreeMap<_, _> = catalog::all().map(|rule| (rule.id, rule)).collect();
     let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (id, rule) in by_id {
-        families.entry(family_of(id)).or_default().push(rule);
+    for rule in by_id.into_values() {
+        families.entry(rule.family).or_default().push(rule);
     }
     families
 }
@@ -55,7 +51,9 @@ fn look_up(word: &str) -> Result<String> {
     if let Some(rule) = catalog::all().find(|rule| rule.id == word) {
         return Ok(text::rule(rule));
     }
-    if let Some(rules) = families().remove(word.trim_end_matches('/')) {
+    if let Some((_, rules)) =
+        families().into_iter().find(|(family, _)| family.to_string() == word.trim_end_matches('/'))
+    {
         return Ok(text::list(rules));
     }
     if let Some(code) = ErrorCode::named(word) {

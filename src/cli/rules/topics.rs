@@ -1,33 +1,33 @@
 //! The ways into the reference other than a rule's ID: its family, and what its fault looks like in a cluster.
 
-const FAMILIES: &[(&str, &str)] = &[
-    ("api", "What the API server would refuse"),
-    ("aso", "Azure Service Operator's objects: their fields, owners, exports and credentials"),
-    ("azure", "Git against dumps of Azure, in `verify --azure`"),
-    ("bootstrap", "The kubelet's bootstrap kubeconfig"),
-    ("build", "Environments that could not be built, or only in part"),
-    ("capz", "Cluster API Provider Azure's identities, and who may use them"),
-    ("cluster", "HostedClusters and NodePools that the API server accepts, and that would not work"),
-    ("config", "The configs of hcp-identity itself"),
-    ("csi", "The Key Vault CSI provider: classes, volumes and synced Secrets"),
-    ("diff", "What `diff` could not compare"),
-    ("federation", "Federated credentials and token issuers"),
-    ("iam", "Generating the Azure side, and reading client IDs back"),
-    ("identity", "Identities that are shared, or used under the wrong tenant"),
-    ("import", "Writing client IDs into a HostedCluster, in `import-ids`"),
-    ("issuer", "The issuer's documents and signing keys"),
-    ("kms", "The keys that encrypt etcd, and their sidecars"),
-    ("live", "Git against dumps of the management cluster, in `verify --live`"),
-    ("log", "Azure's errors in logs, in `verify --log`"),
-    ("package", "Files and objects that cannot be read, judged or edited"),
-    ("roles", "Role assignments"),
-    ("secrets", "Credentials that stand where too many can read them"),
-    ("wire", "Wiring a cluster's Deployments"),
-    ("workload", "Pods that sign in through Azure Workload Identity"),
-];
+use crate::krm::Family;
 
-pub fn described(family: &str) -> &'static str {
-    FAMILIES.iter().find(|(name, _)| *name == family).map_or("Other findings", |(_, description)| description)
+pub fn described(family: Family) -> &'static str {
+    match family {
+        Family::Api => "What the API server would refuse",
+        Family::Aso => "Azure Service Operator's objects: their fields, owners, exports and credentials",
+        Family::Azure => "Git against dumps of Azure, in `verify --azure`",
+        Family::Bootstrap => "The kubelet's bootstrap kubeconfig",
+        Family::Build => "Environments that could not be built, or only in part",
+        Family::Capz => "Cluster API Provider Azure's identities, and who may use them",
+        Family::Cluster => "HostedClusters and NodePools that the API server accepts, and that would not work",
+        Family::Config => "The configs of hcp-identity itself",
+        Family::Csi => "The Key Vault CSI provider: classes, volumes and synced Secrets",
+        Family::Diff => "What `diff` could not compare",
+        Family::Federation => "Federated credentials and token issuers",
+        Family::Iam => "Generating the Azure side, and reading client IDs back",
+        Family::Identity => "Identities that are shared, or used under the wrong tenant",
+        Family::Import => "Writing client IDs into a HostedCluster, in `import-ids`",
+        Family::Issuer => "The issuer's documents and signing keys",
+        Family::Kms => "The keys that encrypt etcd, and their sidecars",
+        Family::Live => "Git against dumps of the management cluster, in `verify --live`",
+        Family::Log => "Azure's errors in logs, in `verify --log`",
+        Family::Package => "Files and objects that cannot be read, judged or edited",
+        Family::Roles => "Role assignments",
+        Family::Secrets => "Credentials that stand where too many can read them",
+        Family::Wire => "Wiring a cluster's Deployments",
+        Family::Workload => "Pods that sign in through Azure Workload Identity",
+    }
 }
 
 pub struct Symptom {
@@ -104,6 +104,13 @@ mod tests {
     use super::SYMPTOMS;
     use crate::azure::error_codes::ERROR_CODES;
     use crate::functions::catalog;
+
+    #[test]
+    fn an_id_starts_with_the_name_of_its_family() {
+        for rule in catalog::all() {
+            assert!(rule.id.starts_with(&format!("{}/", rule.family)), "{}", rule.id);
+        }
+    }
 
     #[test]
     fn the_indexes_name_only_rules_that_exist() {

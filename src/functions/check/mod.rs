@@ -17,7 +17,7 @@ use std::collections::HashSet;
 use crate::cluster::HOSTED_CLUSTER;
 use crate::intent::pairing::Change;
 use crate::intent::{Deployed, Environment, Intent, Violation};
-use crate::krm::{ItemId, Kind, Object, Report, Rule, Severity, parallel};
+use crate::krm::{Family, ItemId, Kind, Object, Report, Rule, Severity, parallel};
 use crate::workload::{Chain, Pod, embedded};
 use index::Index;
 use past::Past;
@@ -26,6 +26,7 @@ pub use rules::misspelt_clusters;
 
 pub static UNREADABLE: Rule = Rule {
     id: "package/unreadable-file",
+    family: Family::Package,
     severity: Severity::Warning,
     summary: "A file that was found in a folder is not YAML, so it was not checked.",
     help: "That is usually a template: render it, and check the result. A file that is named on the command line has \
@@ -70,10 +71,10 @@ pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
     let (repository, past) = (Repository::new(previous, now), Past::new(previous, now));
     let mut report = Report::default();
     for own in parallel::map(now, 4, |environment| check_environment(environment, &past)) {
-        report.absorb(own);
+        report.extend(own);
     }
     for own in parallel::map(&repository.pairing.changes, 16, |change| check_change(&repository, change)) {
-        report.absorb(own);
+        report.extend(own);
     }
     for check in checks() {
         if let Run::Repository(run) = check.run {
@@ -95,14 +96,14 @@ fn check_environment(environment: &Environment<'_>, past: &Past<'_>) -> Report {
     let mut report = Report::default();
     environment.package.report_repeated_output(&mut report);
     for own in parallel::map(&judged_items(&index, &checks), 16, |&id| check_item(&index, &checks, id)) {
-        report.absorb(own);
+        report.extend(own);
     }
     for check in checks {
         if let Run::Environment(run) = check.run {
             run(&index, &mut report);
         }
     }
-    report.findings.into_iter().map(|finding| environment.attribute(finding)).collect()
+    report.into_iter().map(|finding| environment.attribute(finding)).collect()
 }
 
 fn is_about_changes(rule: &Rule) -> bool {
@@ -116,7 +117,7 @@ fn check_change(repository: &Repository<'_>, change: &Change<'_>) -> Report {
             run(repository, change, &mut report);
         }
     }
-    report.findings.into_iter().map(|finding| change.attribute(finding)).collect()
+    report.into_iter().map(|finding| change.attribute(finding)).collect()
 }
 
 /// The items that any of `checks` looks at. The others are never opened.
@@ -166,36 +167,16 @@ fn check_item(index: &Index<'_>, checks: &[&Check], id: ItemId) -> Report {
     report
 }
 
-/// The families of rules that bear on an object's other findings.
-#[derive(PartialEq, Eq)]
-enum Family {
-    Api,
-    Cluster,
-    Secrets,
-    Other,
-}
-
-impl Family {
-    fn of(rule: &Rule) -> Self {
-        match rule.id.split('/').next() {
-            Some("api") => Self::Api,
-            Some("cluster") => Self::Cluster,
-            Some("secrets") => Self::Secrets,
-            _ => Self::Other,
-        }
-    }
-}
-
 /// A field that the API server refuses needs no second finding.
 fn drop_if_already_refused(report: &mut Report) {
-    let refusals = report.findings.iter().filter(|finding| Family::of(finding.rule) == Family::Api);
+    let refusals = report.iter().filter(|finding| finding.rule.family == Family::Api);
     let refused: HashSet<_> = refusals.map(|finding| finding.field.clone()).collect();
-    report.findings.retain(|finding| Family::of(finding.rule) != Family::Cluster || !refused.contains(&finding.field));
+    report.findings.retain(|finding| finding.rule.family != Family::Cluster || !refused.contains(&finding.field));
 }
 
 /// An object that leaks a secret shows no line at all.
 fn hide_excerpts_if_leaking(report: &mut Report) {
-    if report.findings.iter().any(|finding| Family::of(finding.rule) == Family::Secrets) {
+    if report.iter().any(|finding| finding.rule.family == Family::Secrets) {
         report.findings.iter_mut().for_each(|finding| finding.excerpt = None);
     }
 }

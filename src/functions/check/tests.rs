@@ -17,13 +17,13 @@ fn reported(rule: &Rule, previous: &str, manifests: String) -> Vec<Severity> {
         [Environment::new(package, configs, &mut Report::default())]
     });
     let report = run(&now, &before);
-    report.findings.iter().filter(|finding| finding.rule.id == rule.id).map(|finding| finding.severity).collect()
+    report.iter().filter(|finding| finding.rule.id == rule.id).map(|finding| finding.severity).collect()
 }
 
 #[test]
 fn each_rule_reports_its_bad_example_and_not_its_good_one() {
     let is_wrong = |rule: &&Rule| {
-        let Some(example) = &rule.example else { return rule.id != UNREADABLE.id };
+        let Some(example) = &rule.example else { return **rule != UNREADABLE };
         let previous = example.previous.unwrap_or_default();
         !reported(rule, previous, example.bad()).contains(&rule.severity)
             || !reported(rule, previous, example.good()).is_empty()

@@ -11,10 +11,11 @@ use crate::cluster::{Cluster, HOSTED_CLUSTER};
 use crate::intent::{Environment, Intent};
 use crate::krm::kustomization::{patches, resolve};
 use crate::krm::paths::normalized;
-use crate::krm::{Example, Field, FieldState, Finding, Item, Key, Kind, Object, Report, Rule, Severity, pod};
+use crate::krm::{Example, Family, Field, FieldState, Finding, Item, Key, Kind, Object, Report, Rule, Severity, pod};
 
 pub static PARTIAL: Rule = Rule {
     id: "package/partial-object",
+    family: Family::Package,
     severity: Severity::Info,
     summary: "An object lacks so much that it was taken for a patch, so what it lacks was not reported.",
     help: "The fields that it has were checked. Name the kustomization that applies the patch, so that the whole \
@@ -147,7 +148,7 @@ impl Unfinished {
     ) {
         let is_replaced = |path: &String| self.replaced.contains(&(object.key().kind.clone(), path.clone()));
         report.findings.retain(|finding| !finding.field.as_ref().is_some_and(is_replaced));
-        if report.findings.iter().all(|finding| finding.field_state != FieldState::Missing) {
+        if report.iter().all(|finding| finding.field_state != FieldState::Missing) {
             return;
         }
         let (key, is_whole) = (object.key(), self.is_whole(object));
@@ -161,7 +162,7 @@ impl Unfinished {
         let is_filled_by_iam = intent.is_some_and(|intent| intent.client_id_source.is_some());
         let is_excused = |finding: &Finding| {
             let path = finding.field.as_deref().unwrap_or_default();
-            let is_required = finding.rule.id.starts_with("api/") || finding.rule.id == MISSING_FIELD.id;
+            let is_required = finding.rule.family == Family::Api || finding.rule == &MISSING_FIELD;
             let is_client_id = path.contains(".workloadIdentit") || path.ends_with("azureAuthenticationConfig");
             is_supplied_by_patch(path)
                 || is_required && (object.item.header.local_config || is_filled_by_iam && is_client_id)
@@ -170,7 +171,7 @@ impl Unfinished {
         if !is_whole {
             let lacking: Vec<_> = report.findings.extract_if(.., |it| it.field_state == FieldState::Missing).collect();
             if !self.may_be_patch(object) && !index.open_copies(key).any(|copy| self.is_whole(&copy)) {
-                report.findings.extend(partial_note(object, &lacking));
+                report.extend(partial_note(object, &lacking));
             }
         }
         if self.patched_kinds.contains(&key.kind) {

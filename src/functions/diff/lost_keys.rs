@@ -66,7 +66,7 @@ pub(super) fn report_without_cluster(
         if !with_cluster.contains(&(&environment.name, namespace.clone())) {
             let retired = retirements.of_namespace(namespace, &environment.name, new.unwrap_or(old).file());
             let location = place_of(new.unwrap_or(old));
-            report.findings.extend(dropped_providers(old, new, &retired, &location).into_iter().map(not_compared));
+            report.extend(dropped_providers(old, new, &retired, &location).into_iter().map(not_compared));
         }
     }
 }

@@ -61,12 +61,12 @@ pub fn run(before: Revision<'_>, after: Revision<'_>, is_wanted: impl Fn(&Cluste
         relocate(&mut report);
         diff.changed_clusters += usize::from(!changes.is_empty());
         diff.changes.extend(changes);
-        diff.report.absorb(report);
+        diff.report.extend(report);
     }
     let mut without_cluster = Report::default();
     lost_keys::report_without_cluster(before.environments, after.environments, &retirements, &mut without_cluster);
     [after, before].iter().for_each(|revision| (revision.relocate)(&mut without_cluster));
-    diff.report.absorb(without_cluster);
+    diff.report.extend(without_cluster);
     diff.changes.sort_by_key(|change| Reverse(change.impact));
     diff
 }
@@ -103,8 +103,7 @@ fn judge(fate: &Fate<'_>, retirements: &Retirements<'_>) -> (Vec<Change>, Report
             change.note("another kustomization includes this one; if nothing else deploys it, set `environments`");
         }
     }
-    report.findings = report.findings.into_iter().map(|finding| cluster.attribute(finding)).collect();
-    (changes, report)
+    (changes, report.into_iter().map(|finding| cluster.attribute(finding)).collect())
 }
 
 /// A change is traced to its file as a finding at the same place would be.

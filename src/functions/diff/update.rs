@@ -19,7 +19,7 @@ pub(super) fn compare(pair: &pairing::Change<'_>, retirements: &Retirements<'_>,
     lost_keys::compare(pair, retirements, &mut steps);
 
     let (mut changes, gaps) = steps.finish();
-    report.absorb(gaps);
+    report.extend(gaps);
     if !pair.before.intent.is_local_config {
         for refused in frozen::refused_updates(pair) {
             refuse(&refused, "undo the change, or create a new cluster", &mut changes);

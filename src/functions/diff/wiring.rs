@@ -32,7 +32,7 @@ impl Wiring {
     pub fn of(intent: &Intent) -> Self {
         let intent = &with_stand_ins(intent);
         let expected = wiring::expected(intent);
-        let faults = expected.report.findings.into_iter().filter(|it| it.severity == Severity::Error).collect();
+        let faults = expected.report.into_iter().filter(|it| it.severity == Severity::Error).collect();
         let mut own = Self { faults, ..Self::default() };
         own.objects.extend(expected.objects.iter().map(|(_, object)| (name_of(&object.key), readable(object))));
         for secret in &expected.guest_secrets {

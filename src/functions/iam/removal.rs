@@ -28,7 +28,7 @@ impl<'i> Removal<'i> {
     pub fn of(cluster: Cluster<'i>, others: Vec<Cluster<'i>>, report: &mut Report) -> Self {
         let mut own = Report::default();
         let identities = of_cluster::identities(cluster, Placeholders::StayText, &mut own);
-        report.findings.extend(own.findings.into_iter().map(|finding| cluster.claim(finding)));
+        report.extend(own.into_iter().map(|finding| cluster.claim(finding)));
         // A fault in another cluster hides no more than the part that it is in, and the script asks Azure as well.
         let parts = parallel::map(&others, 16, |&it| {
             of_cluster::identities(it, Placeholders::StayText, &mut Report::default())

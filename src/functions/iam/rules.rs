@@ -1,11 +1,12 @@
 use crate::intent::client_ids::CLIENT_IDS;
-use crate::krm::{Rule, Severity};
+use crate::krm::{Family, Rule, Severity};
 
 pub static ALL: &[&Rule] =
     &[&BY_HAND, &CLIENT_IDS, &COLLISION, &MANAGED, &NO_CONFIG, &SHARED, &UNFILLED, &UNFIT_FORMAT, &ZONE_GROUP];
 
 pub static BY_HAND: Rule = Rule {
     id: "iam/grant-by-hand",
+    family: Family::Iam,
     severity: Severity::Warning,
     summary: "A role that the cluster needs cannot be generated.",
     help: "Managed HSM has a role system of its own, outside Azure Resource Manager. And Azure Service \
@@ -16,6 +17,7 @@ pub static BY_HAND: Rule = Rule {
 
 pub static MANAGED: Rule = Rule {
     id: "iam/managed-cluster",
+    family: Family::Iam,
     severity: Severity::Info,
     summary: "Nothing is generated for a cluster with managed identities.",
     help: "The identities of an ARO HCP cluster, their credentials and their roles come from the service.",
@@ -24,6 +26,7 @@ pub static MANAGED: Rule = Rule {
 
 pub static COLLISION: Rule = Rule {
     id: "iam/collision",
+    family: Family::Iam,
     severity: Severity::Error,
     summary: "Two clusters ask different things of one identity, credential or role assignment.",
     help: "An assignment's GUID is made of the `infraID`, the component and the scope, so two clusters with one \
@@ -34,6 +37,7 @@ pub static COLLISION: Rule = Rule {
 
 pub static NO_CONFIG: Rule = Rule {
     id: "iam/no-config",
+    family: Family::Iam,
     severity: Severity::Warning,
     summary: "No AzureIAMConfig selects a self-managed cluster, so the `iam` command leaves it out.",
     help: "Terraform deletes what has left its module. If the cluster is meant to be there, widen `clusterSelector`. \
@@ -43,6 +47,7 @@ pub static NO_CONFIG: Rule = Rule {
 
 pub static SHARED: Rule = Rule {
     id: "iam/shared-identity",
+    family: Family::Iam,
     severity: Severity::Warning,
     summary: "The output for one cluster manages an identity that another cluster uses too.",
     help: "Deleting that output would take the identity from both. Generate the clusters together, or create the \
@@ -52,6 +57,7 @@ pub static SHARED: Rule = Rule {
 
 pub static UNFILLED: Rule = Rule {
     id: "iam/unfilled-placeholder",
+    family: Family::Iam,
     severity: Severity::Warning,
     summary: "A `${VAR}` is written into Terraform, Bicep, a script or JSON, where nothing fills it in.",
     help: "Flux fills placeholders in manifests only. In the other formats every value is quoted, and stays text.",
@@ -60,6 +66,7 @@ pub static UNFILLED: Rule = Rule {
 
 pub static UNFIT_FORMAT: Rule = Rule {
     id: "iam/unfit-format",
+    family: Family::Iam,
     severity: Severity::Error,
     summary: "The chosen format cannot hold what the clusters need.",
     help: "A Bicep file takes 800 resources, neither it nor a Terraform module takes two identities of one name, \
@@ -69,6 +76,7 @@ pub static UNFIT_FORMAT: Rule = Rule {
 
 pub static ZONE_GROUP: Rule = Rule {
     id: "iam/dns-zone-group",
+    family: Family::Iam,
     severity: Severity::Warning,
     summary: "`dnsZoneResourceGroup` contradicts the cluster's zone IDs, or has to stand in for one.",
     help: "Ingress writes its records to the zones that `spec.dns` names, so it gets its role on their resource \

@@ -50,7 +50,7 @@ impl Imports {
         report: &mut Report,
     ) -> Self {
         let lookup = Lookup { intent, inventory, is_only_cluster: options.is_only_cluster };
-        report.findings.extend(intent.components.iter().filter_map(|it| it.has_identity.fault().cloned()));
+        report.extend(intent.components.iter().filter_map(|it| it.has_identity.fault().cloned()));
         let mut ids = Vec::new();
         let mut absent = Vec::new();
         for identity in &intent.azure_side().identities {

@@ -1,11 +1,12 @@
 //! What `import-ids` reports.
 
-use crate::krm::{Rule, Severity};
+use crate::krm::{Family, Rule, Severity};
 
 pub static ALL: &[&Rule] = &[&AMBIGUOUS, &NOT_FOUND, &NO_OWN_FILE, &OTHER_ID];
 
 pub static AMBIGUOUS: Rule = Rule {
     id: "import/ambiguous",
+    family: Family::Import,
     severity: Severity::Error,
     summary: "The dumps have several client IDs for one identity.",
     help: "Identities in two resource groups have its name, or one dump is from before it was made again. Name the \
@@ -15,6 +16,7 @@ pub static AMBIGUOUS: Rule = Rule {
 
 pub static NOT_FOUND: Rule = Rule {
     id: "import/not-found",
+    family: Family::Import,
     severity: Severity::Error,
     summary: "The dumps have no client ID for an identity.",
     help: "An identity is looked up by the name that `iam` gives it, in the cluster's tenant. Name one that is called \
@@ -24,6 +26,7 @@ pub static NOT_FOUND: Rule = Rule {
 
 pub static NO_OWN_FILE: Rule = Rule {
     id: "import/no-own-file",
+    family: Family::Import,
     severity: Severity::Error,
     summary: "A cluster has no file of its own to write its client IDs into.",
     help: "It comes from a chart, from standard input, or from a file that other clusters may be built from too; or a \
@@ -33,6 +36,7 @@ pub static NO_OWN_FILE: Rule = Rule {
 
 pub static OTHER_ID: Rule = Rule {
     id: "import/other-id",
+    family: Family::Import,
     severity: Severity::Error,
     summary: "A cluster already has another client ID than the dumps do.",
     help: "A running component would change its identity, so that takes `--replace`. So does a `${VARIABLE}`. A \

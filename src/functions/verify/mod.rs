@@ -31,16 +31,14 @@ pub fn run(clusters: &[&Intent], evidence: &Evidence<'_>, manifests: &Manifests)
     if !evidence.logs.is_empty() {
         let inventory = evidence.azure.as_ref().map(|dumps| &dumps.inventory);
         let azure = inventory.map(|inventory| AzureFindings { inventory, discrepancies: &discrepancies });
-        report.findings = log::judge(&evidence.logs, clusters, azure, manifests);
+        report.extend(log::judge(&evidence.logs, clusters, azure, manifests));
     }
     for (intent, own) in clusters.iter().zip(discrepancies) {
-        report
-            .findings
-            .extend(own.into_iter().map(|it| Finding { cluster: Some(intent.id.to_string()), ..it.finding }));
+        report.extend(own.into_iter().map(|it| Finding { cluster: Some(intent.id.to_string()), ..it.finding }));
     }
     if let Some(dump) = &evidence.live {
         let issuers = evidence.azure.as_ref().map(|dumps| &dumps.inventory.issuers);
-        report.findings.extend(live::compare(clusters, dump, issuers, manifests));
+        report.extend(live::compare(clusters, dump, issuers, manifests));
     }
     report
 }

@@ -1,6 +1,6 @@
 use crate::azure::capz;
 use crate::intent::release;
-use crate::krm::{Rule, Severity};
+use crate::krm::{Family, Rule, Severity};
 use crate::wiring::rules::{CLIENT_SECRET, ENCRYPTION};
 
 pub static ALL: &[&Rule] = &[
@@ -18,6 +18,7 @@ pub static ALL: &[&Rule] = &[
 
 pub static ABSENT: Rule = Rule {
     id: "wire/absent-workload",
+    family: Family::Wire,
     severity: Severity::Info,
     summary: "Deployments that would be wired are not in the input.",
     help: "That is normal where HyperShift's operator runs them. `absentWorkloads: Fail` makes it an error, and `Patch` \
@@ -28,6 +29,7 @@ pub static ABSENT: Rule = Rule {
 
 pub static CONTAINER: Rule = Rule {
     id: "wire/container",
+    family: Family::Wire,
     severity: Severity::Error,
     summary: "A Deployment has no container to wire, or two roles would collide in it.",
     help: "Containers are found by name. Name a renamed one under `workloads`. Two roles that both mount a credential \
@@ -37,6 +39,7 @@ pub static CONTAINER: Rule = Rule {
 
 pub static KUBECONFIG: Rule = Rule {
     id: "wire/kubeconfig-volume",
+    family: Family::Wire,
     severity: Severity::Error,
     summary: "A token minter would mount a kubeconfig volume that the pod does not have.",
     help: "The minter asks the hosted cluster's API server for tokens, with the key `kubeconfig` of that volume. Add \
@@ -46,6 +49,7 @@ pub static KUBECONFIG: Rule = Rule {
 
 pub static MOVED: Rule = Rule {
     id: "wire/moved",
+    family: Family::Wire,
     severity: Severity::Error,
     summary: "A kustomization's `namespace:` or `namePrefix:` has moved a Deployment or its cluster.",
     help: "Those run before the function, so the names no longer fit. Put them in a parent overlay, which runs after \
@@ -55,6 +59,7 @@ pub static MOVED: Rule = Rule {
 
 pub static MSI: Rule = Rule {
     id: "wire/msi",
+    family: Family::Wire,
     severity: Severity::Warning,
     summary: "The MSI override works only with operators built before 2025.",
     help: "The ingress, image registry and network operators stopped reading `ARO_HCP_MI_CLIENT_ID` in spring 2025. \
@@ -64,6 +69,7 @@ pub static MSI: Rule = Rule {
 
 pub static PROXY: Rule = Rule {
     id: "wire/proxy",
+    family: Family::Wire,
     severity: Severity::Warning,
     summary: "Under the MSI override, a container would send its token requests to a proxy.",
     help: "Tokens come from the node's metadata address. Add it to the container's `NO_PROXY`, which is yours and is \

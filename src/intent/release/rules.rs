@@ -3,10 +3,11 @@
 use super::{ANNOTATION, RELEASES, Release};
 use crate::cluster::Mode;
 use crate::intent::Intent;
-use crate::krm::{Example, Report, Rule, Severity};
+use crate::krm::{Example, Family, Report, Rule, Severity};
 
 pub static UNSUPPORTED_MODE: Rule = Rule {
     id: "cluster/release-mode",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "The cluster signs in in a way that its OpenShift release does not have.",
     help: "Workload identities came with 4.21, and KMS with a workload identity with 4.23. The API server accepts \
@@ -31,6 +32,7 @@ pub static UNSUPPORTED_MODE: Rule = Rule {
 
 pub static UNKNOWN: Rule = Rule {
     id: "wire/unknown-release",
+    family: Family::Wire,
     severity: Severity::Info,
     summary: "The cluster's release is not stated, or is not one whose wiring is known.",
     help: "The release comes from the annotation `hcp-identity.io/release`, else from a version in the tag of \

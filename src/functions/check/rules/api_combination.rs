@@ -3,6 +3,7 @@ use crate::cluster::schema::Fault;
 
 static RULE: Rule = Rule {
     id: "api/combination",
+    family: Family::Api,
     severity: Severity::Error,
     summary: "Fields of the HostedCluster contradict each other.",
     help: "The API server refuses the object. Each identity mode has its own block, a private topology goes with \

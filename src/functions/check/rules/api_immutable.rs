@@ -3,6 +3,7 @@ use crate::intent::frozen::refused_updates;
 
 static RULE: Rule = Rule {
     id: "api/immutable",
+    family: Family::Api,
     severity: Severity::Error,
     summary: "A field of the HostedCluster changes that cannot change.",
     help: "The API server refuses the update: restore the value, or create a new cluster. This covers the location, \

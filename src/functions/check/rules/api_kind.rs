@@ -6,6 +6,7 @@ use crate::krm::{Header, Package};
 
 static RULE: Rule = Rule {
     id: "api/kind",
+    family: Family::Api,
     severity: Severity::Error,
     summary: "An object's `kind` or `apiVersion` is nearly, but not, one that is judged here.",
     help: "The API server knows no such kind, and no other rule has looked at the object. A version that later \
@@ -44,7 +45,7 @@ const DEPLOYERS: [Kind; 4] = [
 ];
 
 fn check(index: &Index<'_>, report: &mut Report) {
-    report.findings.extend(near_misses(index.package, &[&KINDS[..], &DEPLOYERS].concat()));
+    report.extend(near_misses(index.package, &[&KINDS[..], &DEPLOYERS].concat()));
 }
 
 /// For the commands that run no rules, and would pass over a cluster or its values without a word.

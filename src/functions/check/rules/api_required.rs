@@ -3,6 +3,7 @@ use crate::cluster::schema::Fault;
 
 static RULE: Rule = Rule {
     id: "api/required",
+    family: Family::Api,
     severity: Severity::Error,
     summary: "The HostedCluster lacks a field that its CRD requires.",
     help: "The API server refuses the object. A patch is not held to this, nor is a field that a patch in the input \

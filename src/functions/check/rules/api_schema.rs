@@ -6,6 +6,7 @@ use Shape::{Any, Fields, List, Text};
 
 static RULE: Rule = Rule {
     id: "api/schema",
+    family: Family::Api,
     severity: Severity::Error,
     summary: "A class, a CAPZ identity or an Azure Service Operator object does not have the shape of its CRD.",
     help: "The API server refuses a value of the wrong type. It refuses an unknown field too, or drops it if the \

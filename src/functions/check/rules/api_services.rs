@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "api/services",
+    family: Family::Api,
     severity: Severity::Error,
     summary: "A service is published in a way that Azure clusters do not allow.",
     help: "Konnectivity and Ignition need a Route. So does the OAuth server, which a self-managed cluster may also \

@@ -4,6 +4,7 @@ use crate::intent::Violation;
 
 static RULE: Rule = Rule {
     id: "api/value",
+    family: Family::Api,
     severity: Severity::Error,
     summary: "A value has a type, length or form that the HostedCluster CRD refuses.",
     help: "The API server refuses the object. Names of clouds, encodings and capabilities are case-sensitive, and a \

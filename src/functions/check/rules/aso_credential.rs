@@ -6,6 +6,7 @@ use crate::workload::Client;
 
 static RULE: Rule = Rule {
     id: "aso/credential",
+    family: Family::Aso,
     severity: Severity::Error,
     summary: "Azure Service Operator cannot use the credential that it would take for an object.",
     help: "It takes the Secret that `serviceoperator.azure.com/credential-from` names, or else `aso-credential`, \
@@ -39,7 +40,7 @@ const CLIENT: &str = "AZURE_CLIENT_ID";
 fn in_secret(index: &Index<'_>, secret: &Object<'_>, report: &mut Report) {
     if secret.key().name == OF_NAMESPACE && index.unfinished.is_whole(secret) {
         let place = Some(secret.at("stringData")).filter(Field::exists).unwrap_or_else(|| secret.at("data"));
-        report.findings.extend(secret_fault(index, secret, &place));
+        report.extend(secret_fault(index, secret, &place));
     }
 }
 
@@ -75,12 +76,12 @@ fn in_object(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     } else if let Some(found) = secrets.find(object.item, name).filter(|it| it.is_applied_with(object.item)) {
         let secret = found.item.open();
         let own_fault = (name != OF_NAMESPACE).then(|| secret_fault(index, &secret, &annotation)).flatten();
-        report.findings.extend(own_fault.or_else(|| other_subscription(&secret, &object.at("spec.owner.armId"))));
+        report.extend(own_fault.or_else(|| other_subscription(&secret, &object.at("spec.owner.armId"))));
     } else if annotation.exists() && !secrets.may_have(object.item, name) {
         let elsewhere = secrets.namesake(object.item, name).map(|_| "move the Secret there".to_owned());
         let near = || secrets.near_miss(object.item, name).map(|meant| format!("did you mean `{meant}`?"));
         let finding = |fix| annotation.finding(&RULE, "the input has no such Secret in this namespace", fix);
-        report.findings.extend(elsewhere.or_else(near).map(|fix| finding(fix).with_severity(Severity::Warning)));
+        report.extend(elsewhere.or_else(near).map(|fix| finding(fix).with_severity(Severity::Warning)));
     }
 }
 

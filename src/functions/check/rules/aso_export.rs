@@ -5,6 +5,7 @@ use crate::workload::aso::Store;
 
 static RULE: Rule = Rule {
     id: "aso/export",
+    family: Family::Aso,
     severity: Severity::Error,
     summary: "An identity cannot write its export, or a copy of one would be applied.",
     help: "Azure Service Operator does not overwrite a ConfigMap that it does not own. Give each identity its own, \
@@ -69,7 +70,7 @@ fn is_exported(index: &Index<'_>, config_map: &Key) -> bool {
 fn in_config_map(index: &Index<'_>, config_map: &Object<'_>, report: &mut Report) {
     let mut owners = config_map.at("metadata.ownerReferences").items();
     if is_exported(index, config_map.key()) || owners.any(|owner| owner.get("kind").text() == aso::IDENTITY.name) {
-        report.findings.extend(applied(config_map));
+        report.extend(applied(config_map));
     }
 }
 
@@ -84,7 +85,7 @@ fn in_cluster(index: &Index<'_>, intent: &Intent, report: &mut Report) {
         let Some(name) = name.written() else { continue };
         for namespace in [configured.unwrap_or(&intent.id.namespace), ""] {
             let copies = index.open_copies(&Kind::CONFIG_MAP.key(namespace, name));
-            report.findings.extend(copies.filter_map(|config_map| applied(&config_map)));
+            report.extend(copies.filter_map(|config_map| applied(&config_map)));
         }
     }
 }

@@ -4,6 +4,7 @@ use crate::workload::aso::Store;
 
 static RULE: Rule = Rule {
     id: "aso/from-config",
+    family: Family::Aso,
     severity: Severity::Warning,
     summary: "A `...FromConfig` reference misses the ConfigMap or the key that the input has for it.",
     help: "The operator reads a ConfigMap of the object's own namespace, never a Secret, and waits with \
@@ -33,7 +34,7 @@ pub(super) const CHECKS: &[Check] =
 
 fn check(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     let references = ["issuerFromConfig", "subjectFromConfig", "principalIdFromConfig"];
-    report.findings.extend(references.into_iter().filter_map(|key| fault(index, &object.at("spec").get(key))));
+    report.extend(references.into_iter().filter_map(|key| fault(index, &object.at("spec").get(key))));
 }
 
 fn fault(index: &Index<'_>, reference: &Field<'_>) -> Option<Finding> {

@@ -3,6 +3,7 @@ use crate::workload::aso::azure_name;
 
 static RULE: Rule = Rule {
     id: "aso/frozen-field",
+    family: Family::Aso,
     severity: Severity::Error,
     summary: "An Azure Service Operator object's owner or Azure name changes.",
     help: "Both are frozen once the resource exists, and the webhook refuses the update. Make a new object under \

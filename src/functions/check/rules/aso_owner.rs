@@ -4,6 +4,7 @@ use crate::workload::Directory;
 
 static RULE: Rule = Rule {
     id: "aso/owner",
+    family: Family::Aso,
     severity: Severity::Error,
     summary: "An Azure Service Operator object names an owner that cannot be found, or is of the wrong type.",
     help: "`owner.name` is the name of a Kubernetes object in the same namespace, not a name in Azure. \
@@ -39,9 +40,9 @@ const GROUPS: [(&str, &str); 6] = [
 
 fn check(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     let (owner, aso) = (object.at("spec.owner"), &index.workloads.aso);
-    report.findings.extend(arm_id_fault(object, &owner.get("armId")));
+    report.extend(arm_id_fault(object, &owner.get("armId")));
     let kind = if object.key().is(aso::ASSIGNMENT) {
-        report.findings.extend(group_fault(&owner));
+        report.extend(group_fault(&owner));
         owner.get("kind").text()
     } else if object.key().is(aso::CREDENTIAL) {
         aso::IDENTITY.name
@@ -52,9 +53,9 @@ fn check(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     if name.known().is_some_and(|name| name.starts_with('/')) {
         report.add(name.finding(&RULE, "this is a resource ID, and `name` takes an object's name", "write `armId`"));
     } else if kind == aso::IDENTITY.name {
-        report.findings.extend(not_found(&aso.identity_objects, &name));
+        report.extend(not_found(&aso.identity_objects, &name));
     } else if kind == aso::RESOURCE_GROUP.name {
-        report.findings.extend(not_found(&aso.resource_groups, &name));
+        report.extend(not_found(&aso.resource_groups, &name));
     }
 }
 

@@ -3,6 +3,7 @@ use crate::krm::names::{closest, suggest};
 
 static RULE: Rule = Rule {
     id: "aso/reconcile-policy",
+    family: Family::Aso,
     severity: Severity::Error,
     summary: "A reconcile policy is misspelt, or is no annotation.",
     help: "Azure Service Operator takes an unknown policy for `manage`, so deleting the object deletes the resource \

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "aso/spec",
+    family: Family::Aso,
     severity: Severity::Error,
     summary: "An Azure Service Operator object lacks a field, or gives one twice.",
     help: "An identity needs a location and an owner; a credential its owner, issuer and subject, each of at most \

@@ -3,6 +3,7 @@ use crate::yaml::Type;
 
 static RULE: Rule = Rule {
     id: "capz/allow-all",
+    family: Family::Capz,
     severity: Severity::Warning,
     summary: "Every namespace may use an AzureClusterIdentity.",
     help: "`allowedNamespaces: {}` allows all, and so does `{list: null}`, which an empty template loop produces. \

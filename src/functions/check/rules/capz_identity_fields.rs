@@ -5,6 +5,7 @@ use crate::krm::secret;
 
 static RULE: Rule = Rule {
     id: "capz/identity-fields",
+    family: Family::Capz,
     severity: Severity::Error,
     summary: "An AzureClusterIdentity lacks a field that its type needs, or has one that it forbids.",
     help: "The CRD lets empty strings pass, and the namespace of `clientSecret` has no default. A cloud type other \
@@ -39,7 +40,7 @@ fn check(index: &Index<'_>, identity: &Object<'_>, report: &mut Report) {
         let field = spec.at(path);
         report.add(field.finding(&RULE, problem, fix).warning_if(field.written().is_some() && !field.exists()));
     }
-    let is_reported = |field: &Field<'_>| report.findings.iter().any(|it| it.field == Some(field.path()));
+    let is_reported = |field: &Field<'_>| report.iter().any(|it| it.field == Some(field.path()));
     let open: Vec<_> =
         ["clientID", "tenantID"].map(|key| spec.get(key)).into_iter().filter(|it| !is_reported(it)).collect();
     for field in open {
@@ -50,7 +51,7 @@ fn check(index: &Index<'_>, identity: &Object<'_>, report: &mut Report) {
                 "clientID" => guids::client_id_fault(index, &field, spec.get("tenantID").text(), &RULE),
                 _ => guids::tenant_id_fault(&field, &RULE),
             };
-            report.findings.extend(fault.map(|finding| finding.with_severity(Severity::Warning)));
+            report.extend(fault.map(|finding| finding.with_severity(Severity::Warning)));
         }
     }
     if matches!(kind, IdentityType::ServicePrincipal | IdentityType::ManualServicePrincipal) {

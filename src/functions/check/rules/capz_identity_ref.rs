@@ -5,6 +5,7 @@ use crate::workload::{Directory, is_open};
 
 static RULE: Rule = Rule {
     id: "capz/identity-ref",
+    family: Family::Capz,
     severity: Severity::Error,
     summary: "A CAPZ cluster refers to no identity, or to one that its namespace may not use.",
     help: "Without `allowedNamespaces` no namespace may, not even the identity's own. A list and a selector add up. \
@@ -99,13 +100,13 @@ fn check(index: &Index<'_>, report: &mut Report) {
     for (cluster, reference) in
         capz::USERS.iter().flat_map(|&(kind, path)| index.objects.all(kind).map(move |it| (it, it.at(path))))
     {
-        report.findings.extend(shape_fault(index, &reference));
+        report.extend(shape_fault(index, &reference));
         let namespace = cluster.key().namespace.as_str();
         let key =
             capz::IDENTITY.key(reference.get("namespace").as_str().unwrap_or(namespace), reference.get("name").text());
         let copies = index.objects.copies(&key);
         if copies.is_empty() {
-            report.findings.extend(not_found(&identities, &reference, &key.namespace));
+            report.extend(not_found(&identities, &reference, &key.namespace));
             continue;
         }
         // Patches alone do not show what is allowed.

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "capz/identity-type",
+    family: Family::Capz,
     severity: Severity::Error,
     summary: "An AzureClusterIdentity's type changes.",
     help: "CAPZ's webhook refuses the update. Delete the live object so that it is created anew, or make one under \

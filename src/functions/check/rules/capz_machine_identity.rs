@@ -3,6 +3,7 @@ use crate::azure::ResourceId;
 
 static RULE: Rule = Rule {
     id: "capz/machine-identity",
+    family: Family::Capz,
     severity: Severity::Error,
     summary: "A CAPZ machine's `identity` and its `userAssignedIdentities` do not fit each other.",
     help: "`identity: UserAssigned` needs at least one entry, and each `providerID` is an identity's resource ID, \

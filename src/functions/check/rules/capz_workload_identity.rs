@@ -3,6 +3,7 @@ use crate::workload::Client;
 
 static RULE: Rule = Rule {
     id: "capz/workload-identity",
+    family: Family::Capz,
     severity: Severity::Warning,
     summary: "An identity for CAPZ does not trust both of the controllers that sign in as it.",
     help: "CAPZ leaves part of its work to the Azure Service Operator that it installs, and each uses its own \

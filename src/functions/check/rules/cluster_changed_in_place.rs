@@ -4,6 +4,7 @@ use crate::krm::Location;
 
 static RULE: Rule = Rule {
     id: "cluster/changed-in-place",
+    family: Family::Cluster,
     severity: Severity::Error,
     summary: "The tenant, cloud or identity mode changes under a running cluster.",
     help: "The API server accepts the change, but the cluster's resources stay where they are, and CAPZ's identity \

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "cluster/default-resource-group",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "The cluster is left in the resource group `default`.",
     help: "`resourceGroup` defaults to `default` and is immutable, so every such cluster would share one group for \

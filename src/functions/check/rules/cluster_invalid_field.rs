@@ -20,5 +20,5 @@ fn check(_: &Index<'_>, intent: &Intent, report: &mut Report) {
     }
     let running = intent.components.iter().filter(|component| component.runs.written() == Some(&true));
     faults.extend(running.map(|component| component.data_plane_client_id.as_ref()?.fault()));
-    report.findings.extend(faults.into_iter().flatten().filter(|fault| fault.rule.id == INVALID_FIELD.id).cloned());
+    report.extend(faults.into_iter().flatten().filter(|fault| fault.rule == &INVALID_FIELD).cloned());
 }

@@ -23,5 +23,5 @@ fn check(_: &Index<'_>, intent: &Intent, report: &mut Report) {
             faults.extend([credential.name.fault(), credential.encoding.fault()]);
         }
     }
-    report.findings.extend(faults.into_iter().flatten().filter(|fault| fault.rule.id == MISSING_FIELD.id).cloned());
+    report.extend(faults.into_iter().flatten().filter(|fault| fault.rule == &MISSING_FIELD).cloned());
 }

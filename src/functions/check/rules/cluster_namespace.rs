@@ -12,7 +12,7 @@ fn check(index: &Index<'_>, report: &mut Report) {
     }
     for intent in index.intents() {
         let (namespace, key) = (&intent.control_plane_namespace, intent.location.object());
-        report.findings.extend(namespace.fault().filter(|fault| fault.rule.id == NAMESPACE.id).cloned());
+        report.extend(namespace.fault().filter(|fault| fault.rule == &NAMESPACE).cloned());
         let Some(namespace) = namespace.written() else { continue };
         let other = *taken.entry(namespace.clone()).or_insert(key);
         if other != key {

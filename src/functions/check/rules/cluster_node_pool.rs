@@ -3,6 +3,7 @@ use crate::cluster::NODE_POOL;
 
 static RULE: Rule = Rule {
     id: "cluster/node-pool",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "A NodePool would be applied while its HostedCluster is still local config.",
     help: "A new cluster is local config until Azure has assigned its client IDs, so that only its identities are \

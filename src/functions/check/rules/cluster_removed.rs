@@ -4,6 +4,7 @@ use crate::intent::pairing::Placed;
 
 static RULE: Rule = Rule {
     id: "cluster/removed",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "A cluster of the previous revision is no longer applied.",
     help: "A GitOps tool that prunes deletes the HostedCluster, and HyperShift then destroys the cluster with its \
@@ -74,7 +75,7 @@ fn is_replaced(repository: &Repository<'_>, change: &Change<'_>, report: &mut Re
     } else if change.destinations().is_some() {
         "is sent to another management cluster, where it is a new object"
     } else {
-        return report.findings.extend(handed_over(change));
+        return report.extend(handed_over(change));
     };
     let problem = format!("the cluster {} {what}, {HARM}", before.id);
     report.add(

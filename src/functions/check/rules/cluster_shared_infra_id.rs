@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "cluster/shared-infra-id",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "Two clusters have one `infraID`.",
     help: "The names of a cluster's load balancer and of its role assignments are made from it. In one resource \

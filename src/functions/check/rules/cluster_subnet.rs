@@ -4,6 +4,7 @@ use crate::cluster::NODE_POOL;
 
 static RULE: Rule = Rule {
     id: "cluster/subnet",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "A cluster's subnet, or a NodePool's, does not lie in the cluster's VNet.",
     help: "The cloud config takes the VNet from `vnetID` and only the last name from `subnetID`, and the roles are \

@@ -3,6 +3,7 @@ use crate::cluster::schema::Fault;
 
 static RULE: Rule = Rule {
     id: "cluster/unknown-field",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "A key in the cluster's Azure blocks is not known.",
     help: "The API server drops a key that its CRD lacks. HyperShift gains fields faster than this tool, so the key \

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "cluster/unpaired",
+    family: Family::Cluster,
     severity: Severity::Warning,
     summary: "A cluster cannot be told from its namesakes in the previous revision, so its changes were not judged.",
     help: "A cluster is found again by its `infraID`, and then by its name and its folder. Where several share the \

@@ -6,6 +6,7 @@ use crate::wiring::CREDENTIALS_DIR;
 
 static RULE: Rule = Rule {
     id: "csi/credentials-path",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "A credentials path does not lead to a mounted file.",
     help: "The path must be a mount path, a slash, and the alias or name of one of the class's objects. The network \
@@ -47,7 +48,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
             let passes_it_on = container.get("name").text() == ComponentId::Network.component().container
                 || pod::named(&variables, "ARO_HCP_SECRET_PROVIDER_CLASS").is_some();
             if path.contains('/') || !passes_it_on {
-                report.findings.extend(path_fault(index, chain, &container, &field));
+                report.extend(path_fault(index, chain, &container, &field));
             }
         }
     }

@@ -5,6 +5,7 @@ use crate::workload::class;
 
 static RULE: Rule = Rule {
     id: "csi/encoding-mismatch",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "One Key Vault secret is read with two encodings.",
     help: "Only one can fit the stored bytes, which cannot be seen from here. It is an error when a class differs \

@@ -4,6 +4,7 @@ use crate::workload::class::{self, CLASS, Mode};
 
 static RULE: Rule = Rule {
     id: "csi/identity",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "A SecretProviderClass names its identity in a way that cannot sign in.",
     help: "With `useVMManagedIdentity`, `userAssignedIdentityID` is a client ID, not a resource ID, and `clientID` \
@@ -31,7 +32,7 @@ fn check(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     let Some(mode) = Mode::of(&parameters) else { return };
     let (assigned, client) = (parameters.get("userAssignedIdentityID"), parameters.get("clientID"));
     let id = if mode == Mode::NodeIdentity { &assigned } else { &client };
-    report.findings.extend(guids::client_id_fault(index, id, class::tenant(&parameters).text(), &RULE));
+    report.extend(guids::client_id_fault(index, id, class::tenant(&parameters).text(), &RULE));
     let finding = match mode {
         Mode::NodeIdentity if !client.is_blank() => {
             let fix = "give it as `userAssignedIdentityID`, or switch that off";

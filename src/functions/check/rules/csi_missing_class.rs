@@ -3,6 +3,7 @@ use crate::workload::is_open;
 
 static RULE: Rule = Rule {
     id: "csi/missing-class",
+    family: Family::Csi,
     severity: Severity::Warning,
     summary: "A pod's volume names a SecretProviderClass that is not in its namespace.",
     help: "The pod would never start. The class may be kept in another repository, so this is a warning when the \
@@ -37,7 +38,7 @@ static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Chain(check) }];
 
 fn check(_: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
-    report.findings.extend(chain.volumes.iter().filter_map(|volume| fault(chain, &volume.class_name)));
+    report.extend(chain.volumes.iter().filter_map(|volume| fault(chain, &volume.class_name)));
 }
 
 fn fault(chain: &Chain<'_>, field: &Field<'_>) -> Option<Finding> {

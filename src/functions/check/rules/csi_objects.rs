@@ -6,6 +6,7 @@ use crate::workload::class::{self, CLASS, VaultObject};
 
 static RULE: Rule = Rule {
     id: "csi/objects",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "A SecretProviderClass's `objects` cannot be read, or an item has a wrong value.",
     help: "`objects` is YAML inside a string, and each item of its `array` is again a string of YAML. An encoding \
@@ -129,7 +130,7 @@ fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
                 item_findings(&field, object, is_overwriting)
             });
             let is_template = class::is_template(&parameters);
-            report.findings.extend(findings.take(MAX_FINDINGS).map(|finding| finding.placeholder_if(is_template)));
+            report.extend(findings.take(MAX_FINDINGS).map(|finding| finding.placeholder_if(is_template)));
         }
         Err(_) if is_unfinished(field.text()) => report.add(unchecked()),
         Err((problem, fix)) => report.add(field.finding(&RULE, format!("`objects` {problem}"), fix)),

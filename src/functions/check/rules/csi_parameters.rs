@@ -7,6 +7,7 @@ use crate::yaml::Type;
 
 static RULE: Rule = Rule {
     id: "csi/parameters",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "A SecretProviderClass has parameters that the Azure provider refuses.",
     help: "Every parameter is a string. The vault, the tenant and `objects` are required, at most one way of \
@@ -69,7 +70,7 @@ fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
         }
     }
     let tenant = class::tenant(&parameters);
-    report.findings.extend(guids::tenant_id_fault(&tenant, &RULE));
+    report.extend(guids::tenant_id_fault(&tenant, &RULE));
     for field in [parameters.get("keyvaultName"), parameters.get("objects"), tenant].into_iter().filter(Field::is_blank)
     {
         report.add(

@@ -4,6 +4,7 @@ use crate::workload::class::CLASS;
 
 static RULE: Rule = Rule {
     id: "csi/provider",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "A SecretProviderClass has Key Vault's parameters, and does not name the provider `azure`.",
     help: "The CRD does not require `spec.provider`, and the driver fails every mount without it. It looks the \

@@ -4,6 +4,7 @@ use crate::workload::class::{self, CLASS, Files, VaultObject};
 
 static RULE: Rule = Rule {
     id: "csi/secret-objects",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "The driver cannot make a Secret that a class lists in `secretObjects`.",
     help: "Each needs `secretName`, `type` and `data`. An `objectName` there is the name of a mounted file, which is \
@@ -72,7 +73,7 @@ fn check(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {
         let mut sources = HashMap::new();
         for entry in secret.get("data").items() {
             let (key, source) = (entry.get("key"), entry.get("objectName").text());
-            report.findings.extend(key_fault(&secret, &key).or_else(|| source_fault(&entry, &mounted)));
+            report.extend(key_fault(&secret, &key).or_else(|| source_fault(&entry, &mounted)));
             if key.known().and_then(|key| sources.insert(key, source)).is_some_and(|earlier| earlier != source) {
                 let finding = key.finding(&RULE, "this key overwrites an earlier one", "give each its own name");
                 report.add(finding.with_severity(Severity::Warning));

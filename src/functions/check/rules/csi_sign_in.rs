@@ -4,6 +4,7 @@ use crate::workload::{ClassVolume, Entry};
 
 static RULE: Rule = Rule {
     id: "csi/sign-in",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "A pod lacks what its class's way of signing in needs.",
     help: "A class with no `clientID` and no `use...` switch signs in as a service principal. The volume then needs \
@@ -50,7 +51,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
             Some(Mode::PodIdentity) => no_binding(chain),
             _ => None,
         };
-        report.findings.extend(finding.map(|it| it.warning_if(!class.is_applied_with(chain.pod.item()))));
+        report.extend(finding.map(|it| it.warning_if(!class.is_applied_with(chain.pod.item()))));
     }
 }
 

@@ -5,6 +5,7 @@ use crate::workload::{Entry, SecretUse};
 
 static RULE: Rule = Rule {
     id: "csi/synced-secret",
+    family: Family::Csi,
     severity: Severity::Warning,
     summary: "A pod reads a Secret, or a key of one, that its class will not sync.",
     help: "The driver makes the Secrets in `secretObjects` only while a pod of that namespace mounts the class, and \
@@ -53,11 +54,11 @@ fn in_pod(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
             Some(secret) if !secret.is_applied_with(pod) => {}
             Some(secret) => {
                 let is_judged = is_first && index.unfinished.is_whole(used.name.object);
-                report.findings.extend(is_judged.then(|| never_made(chain, &used, secret)).flatten());
-                report.findings.extend(used.keys.iter().filter_map(|key| unknown_key(&used, key, secret)));
+                report.extend(is_judged.then(|| never_made(chain, &used, secret)).flatten());
+                report.extend(used.keys.iter().filter_map(|key| unknown_key(&used, key, secret)));
             }
             None if is_first && !workloads.synced.may_have(pod, name) => {
-                report.findings.extend(not_synced(chain, &used, name));
+                report.extend(not_synced(chain, &used, name));
             }
             None => {}
         }

@@ -5,6 +5,7 @@ use crate::workload::class::{self, CLASS};
 
 static RULE: Rule = Rule {
     id: "csi/vault-name",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "Azure would refuse a Key Vault's name.",
     help: "A vault's name has 3 to 24 letters, digits and single hyphens, starts with a letter and ends in a letter \
@@ -33,12 +34,12 @@ fn fault(name: &str, location: &Location) -> Option<Finding> {
 fn in_cluster(_: &Index<'_>, intent: &Intent, report: &mut Report) {
     let keys = intent.encryption.azure_kms().into_iter().flat_map(|kms| [&kms.active].into_iter().chain(&kms.backup));
     for vault in intent.credentials_vault.iter().map(|vault| &vault.name).chain(keys.map(|key| &key.vault)) {
-        report.findings.extend(vault.known().and_then(|name| fault(name, vault.location())));
+        report.extend(vault.known().and_then(|name| fault(name, vault.location())));
     }
 }
 
 fn in_class(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     if let Some(vault) = class::parameters(class).map(|parameters| parameters.get("keyvaultName")) {
-        report.findings.extend(vault.known().and_then(|name| fault(name, &vault.location())));
+        report.extend(vault.known().and_then(|name| fault(name, &vault.location())));
     }
 }

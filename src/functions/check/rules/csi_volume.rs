@@ -4,6 +4,7 @@ use crate::workload::ClassVolume;
 
 static RULE: Rule = Rule {
     id: "csi/volume",
+    family: Family::Csi,
     severity: Severity::Error,
     summary: "A volume of the Secrets Store CSI driver cannot be mounted, or is not.",
     help: "The driver is called `secrets-store.csi.k8s.io`, and refuses a volume without `readOnly: true` below \
@@ -39,7 +40,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
             // Clouds and charts may install the driver under a name of their own.
             let is_near = strsim::osa_distance(&format!("{:.100}", driver.text()), SECRETS_STORE_DRIVER) <= 3;
             let finding = driver.finding(&RULE, "no driver has this name", format!("use `{SECRETS_STORE_DRIVER}`"));
-            report.findings.extend(is_near.then_some(finding));
+            report.extend(is_near.then_some(finding));
         }
     }
     if chain.volumes.is_empty() || !index.unfinished.is_whole(chain.pod.spec.object) {
@@ -59,7 +60,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
     let volumes: HashMap<_, _> = chain.volumes.iter().map(|it| (it.field.get("name").text(), it)).collect();
     for mount in chain.pod.mounts() {
         let volume = volumes.get(mount.get("name").text());
-        report.findings.extend(volume.and_then(|volume| sub_path_fault(chain, volume, &mount.get("subPath"))));
+        report.extend(volume.and_then(|volume| sub_path_fault(chain, volume, &mount.get("subPath"))));
     }
 }
 

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "csi/wrong-class",
+    family: Family::Csi,
     severity: Severity::Warning,
     summary: "A control-plane component mounts the SecretProviderClass of another component, and not its own.",
     help: "Its credentials file is then missing, or it signs in with the other component's identity and rights. \

@@ -6,6 +6,7 @@ use crate::workload::account;
 
 static RULE: Rule = Rule {
     id: "federation/audience",
+    family: Family::Federation,
     severity: Severity::Error,
     summary: "A federated credential does not have exactly one audience, or has one that no token will.",
     help: "Azure takes one audience. HyperShift's components ask for `openshift`, not for Azure's usual \

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "federation/credential-limit",
+    family: Family::Federation,
     severity: Severity::Error,
     summary: "An identity has more than 20 federated credentials.",
     help: "Azure refuses the 21st. A disk or file identity needs three for each issuer, so it can serve six \

@@ -3,6 +3,7 @@ use crate::workload::aso::azure_name;
 
 static RULE: Rule = Rule {
     id: "federation/duplicate-credential",
+    family: Family::Federation,
     severity: Severity::Error,
     summary: "Two credentials of one identity have the same issuer and subject, or the same name.",
     help: "Azure refuses the second. Clusters that share an issuer and an identity have to share the credential \

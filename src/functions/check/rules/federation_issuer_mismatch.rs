@@ -4,6 +4,7 @@ use crate::inventory::compare::trust::loosely;
 
 static RULE: Rule = Rule {
     id: "federation/issuer-mismatch",
+    family: Family::Federation,
     severity: Severity::Error,
     summary: "A federated credential's issuer is not the cluster's.",
     help: "Azure compares issuers byte for byte at sign-in (AADSTS70021), so a last slash or a capital letter is \

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "federation/issuer-url",
+    family: Family::Federation,
     severity: Severity::Error,
     summary: "A federated credential has an issuer that no token can have, or that Azure cannot reach.",
     help: "Azure compares the issuer with the token's byte for byte (AADSTS700211), and fetches its keys over HTTPS \

@@ -3,6 +3,7 @@ use crate::krm::SYNC_WAVE;
 
 static RULE: Rule = Rule {
     id: "federation/parallel-writes",
+    family: Family::Federation,
     severity: Severity::Info,
     summary: "Several new credentials of one identity would be created at once.",
     help: "Azure answers parallel writes under one identity with 409. Azure Service Operator tries again, so this \

@@ -3,6 +3,7 @@ use crate::inventory::compare::trust::loosely;
 
 static RULE: Rule = Rule {
     id: "federation/shared-issuer",
+    family: Family::Federation,
     severity: Severity::Warning,
     summary: "Two clusters have one token issuer.",
     help: "Azure tells tokens apart by issuer and subject, and every cluster has the same subjects. So whoever \

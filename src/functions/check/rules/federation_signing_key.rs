@@ -2,6 +2,7 @@ use super::prelude::*;
 
 static RULE: Rule = Rule {
     id: "federation/signing-key",
+    family: Family::Federation,
     severity: Severity::Info,
     summary: "The cluster will make up its own token signing key.",
     help: "Azure checks tokens against the keys published at the issuer. A generated key cannot match keys that \

@@ -9,6 +9,7 @@ use crate::workload::aso::{Identity, MAX_CREDENTIALS};
 
 static RULE: Rule = Rule {
     id: "federation/subject",
+    family: Family::Federation,
     severity: Severity::Error,
     summary: "A subject can never match a token, or a component lacks a credential for one of its service accounts.",
     help: "Azure accepts any subject at creation and compares it exactly at sign-in (AADSTS700213): there are no \
@@ -66,7 +67,7 @@ fn check_coverage(index: &Index<'_>, report: &mut Report) {
         let existing = link.intent.configs.iam_or_default().spec.existing.get(link.component.component.id);
         if identity.credentials.len() <= MAX_CREDENTIALS && !existing.is_some_and(|it| it.credentials) {
             let may_be_elsewhere = are_kept_elsewhere || identity.is_adopted && identity.credentials.is_empty();
-            report.findings.extend(uncovered(link, identity).into_iter().map(|it| it.warning_if(may_be_elsewhere)));
+            report.extend(uncovered(link, identity).into_iter().map(|it| it.warning_if(may_be_elsewhere)));
         }
     }
 }

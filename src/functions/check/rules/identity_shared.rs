@@ -3,6 +3,7 @@ use crate::krm::Location;
 
 static RULE: Rule = Rule {
     id: "identity/shared",
+    family: Family::Identity,
     severity: Severity::Warning,
     summary: "One identity serves two roles or two clusters.",
     help: "It then holds the rights of both, a fault in one reaches the other, and ARO HCP refuses it. Client IDs, \

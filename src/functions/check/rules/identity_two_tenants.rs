@@ -5,6 +5,7 @@ use crate::krm::Location;
 
 static RULE: Rule = Rule {
     id: "identity/two-tenants",
+    family: Family::Identity,
     severity: Severity::Error,
     summary: "One managed identity is used under two tenants.",
     help: "A managed identity lives in one tenant, so sign-in fails in the other. This usually comes from a copied \

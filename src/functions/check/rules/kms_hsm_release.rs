@@ -3,6 +3,7 @@ use crate::intent::release::Release;
 
 static RULE: Rule = Rule {
     id: "kms/hsm-release",
+    family: Family::Kms,
     severity: Severity::Error,
     summary: "Managed HSM is used on a release before 4.22.",
     help: "HyperShift refuses to reconcile such a cluster, and the vault type cannot be changed afterwards. A \

@@ -6,6 +6,6 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &KMS_MODE, run: Run::Cluster
 fn check(_: &Index<'_>, intent: &Intent, report: &mut Report) {
     let provider = intent.component(ComponentId::Kms);
     if intent.declared_mode.written().is_some() && provider.signs_in() {
-        report.findings.extend(provider.client_id.fault().filter(|fault| fault.rule.id == KMS_MODE.id).cloned());
+        report.extend(provider.client_id.fault().filter(|fault| fault.rule == &KMS_MODE).cloned());
     }
 }

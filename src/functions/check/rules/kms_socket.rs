@@ -3,6 +3,7 @@ use crate::cluster::encryption;
 
 static RULE: Rule = Rule {
     id: "kms/socket",
+    family: Family::Kms,
     severity: Severity::Error,
     summary: "The KMS sidecars do not fit the encryption config, or each other.",
     help: "Each endpoint of the config needs exactly one sidecar that listens there, on a volume that \
@@ -70,7 +71,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
         && index.unfinished.is_whole(volume.object)
         && !sidecars.iter().any(|sidecar| is_unfinished(sidecar.address))
     {
-        report.findings.extend(unshared(&sidecars).or_else(|| unserved(index, chain, &sidecars, &volume)));
+        report.extend(unshared(&sidecars).or_else(|| unserved(index, chain, &sidecars, &volume)));
     }
 }
 

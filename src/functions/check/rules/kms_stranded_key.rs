@@ -37,12 +37,12 @@ fn in_encryption_configs(repository: &Repository<'_>, report: &mut Report) {
             compare(repository, old, None, &mut own);
         }
         for &new in successors {
-            if own.findings.is_empty() {
+            if own.is_empty() {
                 compare(repository, old, Some(new), &mut own);
             }
         }
         let goes_with_its_cluster = successors.is_empty() && of_removed_clusters.contains(&old.item.key().namespace);
-        report.findings.extend(own.findings.into_iter().map(|finding| finding.warning_if(goes_with_its_cluster)));
+        report.extend(own.into_iter().map(|finding| finding.warning_if(goes_with_its_cluster)));
     }
 }
 

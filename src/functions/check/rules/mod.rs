@@ -184,6 +184,8 @@ mod prelude {
     pub use crate::intent::Intent;
     pub use crate::intent::pairing::Change;
     pub use crate::krm::placeholder::{is_dummy, is_unfinished, names_a_value};
-    pub use crate::krm::{Example, Field, FieldState, Finding, Item, Kind, Object, Report, Rule, Severity, pod};
+    pub use crate::krm::{
+        Example, Family, Field, FieldState, Finding, Item, Kind, Object, Report, Rule, Severity, pod,
+    };
     pub use crate::workload::Chain;
 }

@@ -4,6 +4,7 @@ use crate::workload::is_open;
 
 static RULE: Rule = Rule {
     id: "roles/assignment-name",
+    family: Family::Roles,
     severity: Severity::Error,
     summary: "A role assignment's GUID is not its own.",
     help: "The GUID must be unique in the tenant. Azure Service Operator derives its default from the namespace and \

@@ -7,6 +7,7 @@ use crate::workload::aso::{azure_name, guid_of};
 
 static RULE: Rule = Rule {
     id: "roles/changed-assignment",
+    family: Family::Roles,
     severity: Severity::Error,
     summary: "A role assignment's grant changes without its GUID, or its GUID without its grant.",
     help: "An assignment cannot be updated (RoleAssignmentUpdateNotPermitted), and a new GUID for a grant that \

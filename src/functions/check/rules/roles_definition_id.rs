@@ -3,6 +3,7 @@ use crate::azure::{ArmId, ResourceId, is_guid};
 
 static RULE: Rule = Rule {
     id: "roles/definition-id",
+    family: Family::Roles,
     severity: Severity::Error,
     summary: "A role definition's ID does not end in a GUID.",
     help: "Azure knows a role by its GUID, not by its display name, which some of HyperShift's constants hold \

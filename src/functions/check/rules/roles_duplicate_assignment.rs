@@ -5,6 +5,7 @@ use crate::functions::check::grants::Granted;
 
 static RULE: Rule = Rule {
     id: "roles/duplicate-assignment",
+    family: Family::Roles,
     severity: Severity::Error,
     summary: "Two objects grant one role to one principal at one scope.",
     help: "Azure keeps a single assignment for that, and refuses the second with RoleAssignmentExists. Keep one \

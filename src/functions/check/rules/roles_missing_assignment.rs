@@ -8,6 +8,7 @@ use crate::inventory::{Grant, Inventory, read};
 
 static RULE: Rule = Rule {
     id: "roles/missing-assignment",
+    family: Family::Roles,
     severity: Severity::Error,
     summary: "A component's identity lacks its role at one of its scopes.",
     help: "Each component needs its role on the cluster's resource group, and some on those of the VNet and the \

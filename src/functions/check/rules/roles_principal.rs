@@ -6,6 +6,7 @@ use crate::workload::aso::Store;
 
 static RULE: Rule = Rule {
     id: "roles/principal",
+    family: Family::Roles,
     severity: Severity::Error,
     summary: "A role is granted to a client ID, not to a principal ID, or to the wrong type of principal.",
     help: "An identity has both, and both are GUIDs. Azure finds no principal under a client ID. A GUID that the \
@@ -61,8 +62,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
             let finding = literal.finding(&RULE, problem, "use the identity's principal (object) ID");
             report.add(finding.placeholder_if(names_a_value(literal.text())));
         }
-        report.findings.extend(key_fault(index, &assignment.at("spec.principalIdFromConfig"), is_client_id));
-        report.findings.extend(type_fault(index, &assignment));
+        report.extend(key_fault(index, &assignment.at("spec.principalIdFromConfig"), is_client_id));
+        report.extend(type_fault(index, &assignment));
     }
 }
 

@@ -6,6 +6,7 @@ use crate::workload::aso::azure_name;
 
 static RULE: Rule = Rule {
     id: "roles/vault-access",
+    family: Family::Roles,
     severity: Severity::Warning,
     summary: "The identity that a class reads a vault with has roles on that vault, and none that reads secrets.",
     help: "Owner, Contributor, Reader and their Key Vault namesakes manage or list a vault, and give no access to \

@@ -12,6 +12,7 @@ use crate::yaml;
 
 static RULE: Rule = Rule {
     id: "secrets/admin-kubeconfig",
+    family: Family::Secrets,
     severity: Severity::Error,
     summary: "An admin kubeconfig is headed for the nodes, or stands in a ConfigMap.",
     help: "Whoever reads a MachineConfig, a ConfigMap or the kubelet's kubeconfig Secret would own the cluster. \

@@ -3,6 +3,7 @@ use crate::krm::placeholder::asks_to_be_replaced;
 
 static RULE: Rule = Rule {
     id: "secrets/literal-env",
+    family: Family::Secrets,
     severity: Severity::Error,
     summary: "An Azure client secret is the literal value of an environment variable.",
     help: "It is then in Git, and in reach of everyone who may read pods. Take it from a Secret, and rotate it.",

@@ -7,6 +7,7 @@ use crate::yaml::Type;
 
 static RULE: Rule = Rule {
     id: "workload/annotation",
+    family: Family::Workload,
     severity: Severity::Warning,
     summary: "A key for the workload identity webhook is misspelt, stands where it is not read, or has a wrong value.",
     help: "The webhook reads `client-id` and `tenant-id` from the ServiceAccount's annotations, `skip-containers` \
@@ -70,7 +71,7 @@ fn check_keys(metadata: &Field<'_>, read: &[&str], report: &mut Report) {
             // The key is wrong whatever its value turns out to be.
             let finding = |meant| field.key_finding(&RULE, format!("the webhook ignores `{key:.100}`"), meant);
             let meant = meant_by(key).filter(|meant| !place.get(meant).exists());
-            report.findings.extend(meant.map(|meant| finding(format!("did you mean `{meant}`?"))));
+            report.extend(meant.map(|meant| finding(format!("did you mean `{meant}`?"))));
         }
     }
     for &key in read.iter().chain([&EXPIRATION]) {

@@ -6,6 +6,7 @@ use crate::workload::{Client, TokenSource};
 
 static RULE: Rule = Rule {
     id: "workload/client-id",
+    family: Family::Workload,
     severity: Severity::Error,
     summary: "What a workload gives as its client ID is something else.",
     help: "An identity has a name, a resource ID, a principal ID, a tenant ID and a client ID, and only the last \
@@ -33,8 +34,8 @@ pub(super) const CHECKS: &[Check] = &[
 
 fn in_account(index: &Index<'_>, account: &Object<'_>, report: &mut Report) {
     let [client, tenant] = [CLIENT_ID, TENANT_ID].map(|key| account.at("metadata.annotations").get(key));
-    report.findings.extend(guids::client_id_fault(index, &client, tenant.text(), &RULE));
-    report.findings.extend(guids::tenant_id_fault(&tenant, &RULE));
+    report.extend(guids::client_id_fault(index, &client, tenant.text(), &RULE));
+    report.extend(guids::tenant_id_fault(&tenant, &RULE));
 }
 
 fn in_variables(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
@@ -58,7 +59,7 @@ fn in_variables(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
                 report.add(value.finding(&RULE, problem, "remove the variable").with_severity(Severity::Warning));
             }
             None if chain.token.is_some() => {
-                report.findings.extend(guids::client_id_fault(index, &value, *tenant, &RULE));
+                report.extend(guids::client_id_fault(index, &value, *tenant, &RULE));
             }
             _ => {}
         }

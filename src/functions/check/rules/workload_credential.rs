@@ -6,6 +6,7 @@ use crate::workload::{AccountName, SignIn, Subject};
 
 static RULE: Rule = Rule {
     id: "workload/credential",
+    family: Family::Workload,
     severity: Severity::Warning,
     summary: "No federated credential lets a ServiceAccount sign in as the identity that it names.",
     help: "The identity needs a credential with the account's subject and the token's audience (AADSTS700213, \
@@ -41,7 +42,7 @@ fn check(index: &Index<'_>, report: &mut Report) {
     let signing_in: HashSet<_> = workloads.sign_ins().iter().map(|sign_in| &sign_in.account).collect();
     let mut trusted = HashMap::new();
     for sign_in in workloads.sign_ins() {
-        report.findings.extend(match workloads.aso.identity_of(&sign_in.client) {
+        report.extend(match workloads.aso.identity_of(&sign_in.client) {
             Some((id, identity)) => {
                 let credentials = trusted.entry(id).or_insert_with(|| identity.trusted());
                 by_identity(index, sign_in, (id, identity), credentials)

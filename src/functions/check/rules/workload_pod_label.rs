@@ -5,6 +5,7 @@ use crate::yaml::Type;
 
 static RULE: Rule = Rule {
     id: "workload/pod-label",
+    family: Family::Workload,
     severity: Severity::Warning,
     summary: "A pod that is meant to use workload identity lacks the label that gets it a token.",
     help: "The webhook changes only pods that have the label `azure.workload.identity/use: \"true\"`. On the \
@@ -40,12 +41,12 @@ const ADD_IT: &str = "give the pod the label `azure.workload.identity/use: \"tru
 fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
     let label = chain.pod.label(USE);
     if label.exists() {
-        return report.findings.extend(wrong_value(&label));
+        return report.extend(wrong_value(&label));
     }
     // A misspelt label is a finding of its own.
     let is_misspelt = chain.pod.metadata.get("labels").entries().any(|(key, _)| is_webhook_key(key));
     if chain.token.is_none() && !is_misspelt && index.unfinished.is_whole(label.object) {
-        report.findings.extend(misplaced(chain).or_else(|| lacking(chain, &label)));
+        report.extend(misplaced(chain).or_else(|| lacking(chain, &label)));
     }
 }
 

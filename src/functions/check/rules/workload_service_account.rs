@@ -5,6 +5,7 @@ use crate::workload::account::Account;
 
 static RULE: Rule = Rule {
     id: "workload/service-account",
+    family: Family::Workload,
     severity: Severity::Warning,
     summary: "A pod that uses workload identity runs as a ServiceAccount that is not set up for it.",
     help: "The token is that of the pod's own ServiceAccount, which is `default` unless `serviceAccountName` says \
@@ -56,7 +57,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
         None if chain.pod.account_name() == "default" => as_default(chain, &field, needs_annotation),
         None => not_found(chain, &field),
     };
-    report.findings.extend(finding);
+    report.extend(finding);
 }
 
 /// Whether the containers may learn their client ID from anything but the annotation.

@@ -87,7 +87,7 @@ impl<'i> Plan<'i> {
         let mut merger = Merger::default();
         for (cluster, identities, own) in parts {
             if cluster.is_selected {
-                report.findings.extend(own.findings.into_iter().map(|finding| cluster.claim(finding)));
+                report.extend(own.into_iter().map(|finding| cluster.claim(finding)));
             }
             merger.add(identities, report);
         }

@@ -139,9 +139,9 @@ impl<'i> Reader<'i, '_> {
     fn final_text(&mut self, value: &Value<String>, sealed: &str) -> Option<String> {
         let text = value.need(self.report)?;
         let Some(variable) = placeholder::variables(text).next() else { return Some(text.clone()) };
-        let found_before = self.report.findings.len();
+        let found_before = self.report.len();
         self.cluster.intent.report_sealed([text.as_str()], sealed, self.report);
-        if self.report.findings.len() == found_before {
+        if self.report.len() == found_before {
             let rule = if self.is_from_config(value) { &INVALID } else { &PLACEHOLDER };
             let problem = format!("`{variable}` would be {sealed}, where nothing replaces it");
             self.report.add(value.location().finding(rule, problem, "write the value out"));

@@ -1,6 +1,6 @@
 //! What `verify --azure` reports.
 
-use crate::krm::{Rule, Severity};
+use crate::krm::{Family, Rule, Severity};
 
 pub static ALL: &[&Rule] = &[
     &AUDIENCE,
@@ -22,6 +22,7 @@ pub static ALL: &[&Rule] = &[
 
 pub static AUDIENCE: Rule = Rule {
     id: "azure/audience",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "A federated credential in Azure has another audience than the token.",
     help: "Entra ID refuses the sign-in with AADSTS700212. HyperShift's components ask for `openshift`, while az and the \
@@ -31,6 +32,7 @@ pub static AUDIENCE: Rule = Rule {
 
 pub static CLIENT_ID: Rule = Rule {
     id: "azure/client-id",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "A client ID in Git is not that of the identity which is meant.",
     help: "It is the identity's principal ID, another identity's client ID, or the one that the identity had before it \
@@ -40,6 +42,7 @@ pub static CLIENT_ID: Rule = Rule {
 
 pub static CONFLICTING_DUMPS: Rule = Rule {
     id: "azure/conflicting-dumps",
+    family: Family::Azure,
     severity: Severity::Warning,
     summary: "Two dumps say different things of one resource.",
     help: "One is older, or Azure has drifted from Terraform's state. Both versions count as existing, which can hide \
@@ -49,6 +52,7 @@ pub static CONFLICTING_DUMPS: Rule = Rule {
 
 pub static ISSUER: Rule = Rule {
     id: "azure/issuer",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "A federated credential in Azure has the right subject, and not the cluster's issuer.",
     help: "Entra ID compares issuers byte for byte and refuses the sign-in with AADSTS700211, so a last slash is \
@@ -58,6 +62,7 @@ pub static ISSUER: Rule = Rule {
 
 pub static ISSUER_DOCUMENTS: Rule = Rule {
     id: "azure/issuer-documents",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "The issuer does not serve a discovery document and keys that Entra ID can use.",
     help: "Entra ID reads both without signing in, and the document has to name the issuer exactly as the tokens do. \
@@ -67,6 +72,7 @@ pub static ISSUER_DOCUMENTS: Rule = Rule {
 
 pub static MISSING_CREDENTIAL: Rule = Rule {
     id: "azure/missing-credential",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "An identity in Azure has no federated credential for one of its service accounts.",
     help: "That service account cannot sign in. It is reported only if the identity's credentials were listed.",
@@ -75,6 +81,7 @@ pub static MISSING_CREDENTIAL: Rule = Rule {
 
 pub static MISSING_GRANT: Rule = Rule {
     id: "azure/missing-grant",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "An identity in Azure lacks its role at one of its scopes.",
     help: "A grant above the scope counts, and so does a role that allows more. Owner and Contributor have no data \
@@ -85,6 +92,7 @@ pub static MISSING_GRANT: Rule = Rule {
 
 pub static MISSING_IDENTITY: Rule = Rule {
     id: "azure/missing-identity",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "An identity is not in the resource group in which it belongs.",
     help: "Entra ID refuses an unknown client ID with AADSTS700016. The group is the `iam` config's, or else that of \
@@ -94,6 +102,7 @@ pub static MISSING_IDENTITY: Rule = Rule {
 
 pub static NOT_VERIFIED: Rule = Rule {
     id: "azure/not-verified",
+    family: Family::Azure,
     severity: Severity::Warning,
     summary: "Something could not be compared, because the dumps or the manifests do not hold it.",
     help: "It may be right or wrong. The script of `verify --collect` dumps all that is compared. It is a note for the \
@@ -103,6 +112,7 @@ pub static NOT_VERIFIED: Rule = Rule {
 
 pub static OTHER_GRANT: Rule = Rule {
     id: "azure/other-grant",
+    family: Family::Azure,
     severity: Severity::Warning,
     summary: "An identity has a grant that may be too narrow in place of the expected one.",
     help: "The grant has a condition, is on a part of the scope, or is of a role that lacks some actions of the \
@@ -113,6 +123,7 @@ pub static OTHER_GRANT: Rule = Rule {
 
 pub static STALE_GRANT: Rule = Rule {
     id: "azure/stale-grant",
+    family: Family::Azure,
     severity: Severity::Warning,
     summary: "An assignment with the GUID that `iam` uses is left on a principal that is gone.",
     help: "An identity that is made again gets a new principal ID, and Azure cannot move an assignment to it: applying \
@@ -122,6 +133,7 @@ pub static STALE_GRANT: Rule = Rule {
 
 pub static SUBJECT: Rule = Rule {
     id: "azure/subject",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "A federated credential in Azure has the cluster's issuer, and not the service account's subject.",
     help: "Azure accepts any subject at creation, and refuses the sign-in with AADSTS700213, or with AADSTS7002138 if \
@@ -131,6 +143,7 @@ pub static SUBJECT: Rule = Rule {
 
 pub static TENANT: Rule = Rule {
     id: "azure/tenant",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "An identity or a vault is in another tenant than the one that is signed in to.",
     help: "A managed identity exists in one tenant only, so Entra ID answers AADSTS700016 in any other, and a vault \
@@ -140,6 +153,7 @@ pub static TENANT: Rule = Rule {
 
 pub static UNREADABLE_DUMP: Rule = Rule {
     id: "azure/unreadable-dump",
+    family: Family::Azure,
     severity: Severity::Warning,
     summary: "A file in a folder of dumps is of no known form, so it was passed over.",
     help: "It may be cut short, or hold a command's error message. A dump that is named on the command line has to be \
@@ -149,6 +163,7 @@ pub static UNREADABLE_DUMP: Rule = Rule {
 
 pub static VAULT_ACCESS: Rule = Rule {
     id: "azure/vault-access",
+    family: Family::Azure,
     severity: Severity::Error,
     summary: "A vault uses access policies, and none gives the identity what it needs.",
     help: "Such a vault ignores role assignments. The KMS provider needs the key permissions encrypt and decrypt, and \

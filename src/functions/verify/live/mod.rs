@@ -123,7 +123,7 @@ fn compare_control_plane(
     let mut of_release = Report::default();
     running.report_unknown_release(&mut of_release);
     running.report_release_faults(&mut of_release);
-    of_release.findings.into_iter().for_each(|finding| audit.add(finding));
+    of_release.into_iter().for_each(|finding| audit.add(finding));
     wanted.gaps.iter().for_each(|gap| audit.not_given(gap.clone()));
     if wanted.lacks_key_vault_user {
         let problem = "the identity that reads Key Vault is not verified, since only the HyperShift operator knows it";

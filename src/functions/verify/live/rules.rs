@@ -1,12 +1,13 @@
 //! The findings of `verify --live`.
 
-use crate::krm::{Rule, Severity};
+use crate::krm::{Family, Rule, Severity};
 
 pub const ALL: &[&Rule] =
     &[&CONDITION, &HOSTED_CLUSTER, &KMS_KEY, &MISSING, &NOT_VERIFIED, &OBJECT, &POD, &SIGNING_KEY];
 
 pub const CONDITION: Rule = Rule {
     id: "live/condition",
+    family: Family::Live,
     severity: Severity::Error,
     summary: "HyperShift itself reports a fault with the cluster's identities or keys.",
     help: "It is an error if ValidAzureKMSConfig, PlatformCredentialsFound, ValidOIDCConfiguration or ValidConfiguration \
@@ -17,6 +18,7 @@ pub const CONDITION: Rule = Rule {
 
 pub const HOSTED_CLUSTER: Rule = Rule {
     id: "live/hosted-cluster",
+    family: Family::Live,
     severity: Severity::Error,
     summary: "The HostedCluster that is applied differs from the one in Git.",
     help: "Only the identities, the issuer, the Azure account and network, the keys and the release are compared. \
@@ -26,6 +28,7 @@ pub const HOSTED_CLUSTER: Rule = Rule {
 
 pub const KMS_KEY: Rule = Rule {
     id: "live/kms-key",
+    family: Family::Live,
     severity: Severity::Error,
     summary: "kube-apiserver does not serve the KMS keys that the cluster names.",
     help: "Every key that etcd's data may be under needs a sidecar, and every provider of the encryption config needs \
@@ -36,6 +39,7 @@ pub const KMS_KEY: Rule = Rule {
 
 pub const MISSING: Rule = Rule {
     id: "live/missing",
+    family: Family::Live,
     severity: Severity::Error,
     summary: "An object that the cluster needs does not exist.",
     help: "This is known only of a dump made by the script of `verify --collect`, which records what it asked for. In \
@@ -45,6 +49,7 @@ pub const MISSING: Rule = Rule {
 
 pub const NOT_VERIFIED: Rule = Rule {
     id: "live/not-verified",
+    family: Family::Live,
     severity: Severity::Warning,
     summary: "The dump lacks something, so it was not compared.",
     help: "`hypershift dump cluster`, for one, holds no Secrets. `verify --collect` prints a script that dumps all that \
@@ -54,6 +59,7 @@ pub const NOT_VERIFIED: Rule = Rule {
 
 pub const OBJECT: Rule = Rule {
     id: "live/object",
+    family: Family::Live,
     severity: Severity::Error,
     summary: "A Secret, cloud config, class or identity object holds another value than Git gives.",
     help: "Most often it is the client ID of an identity that was replaced. Keys and fields that have no bearing on \
@@ -63,6 +69,7 @@ pub const OBJECT: Rule = Rule {
 
 pub const POD: Rule = Rule {
     id: "live/pod",
+    family: Family::Live,
     severity: Severity::Error,
     summary: "A Deployment's identity wiring is not that of the cluster's release.",
     help: "Variables, credential volumes, the service account, and the flags of token minters and KMS providers are \
@@ -72,6 +79,7 @@ pub const POD: Rule = Rule {
 
 pub const SIGNING_KEY: Rule = Rule {
     id: "live/signing-key",
+    family: Family::Live,
     severity: Severity::Error,
     summary: "The issuer does not publish the key with which the cluster signs its tokens.",
     help: "Entra ID then refuses every federated sign-in of the cluster. It takes the issuer's key set in `--azure`. \

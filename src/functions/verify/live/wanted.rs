@@ -40,7 +40,7 @@ impl Wanted {
         for pod in expected.pods {
             deployments.entry(Kind::DEPLOYMENT.key(namespace, &pod.deployment)).or_default().push(pod);
         }
-        let errors = expected.report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let errors = expected.report.iter().filter(|finding| finding.severity == Severity::Error);
         // The data plane's IDs are for Secrets inside the hosted cluster.
         let errors = errors.filter(|it| it.field.as_ref().is_none_or(|field| !field.contains(".dataPlane")));
         let has_key_vault_user = intent.configs.wire_or_default().spec.key_vault_user_client_id.is_some();

@@ -31,7 +31,7 @@ fn leads_to(discrepancy: &Discrepancy, refusal: Refusal) -> bool {
         Refusal::IssuerUnreachable | Refusal::SigningKey => &[IssuerDocuments],
         Refusal::Grant | Refusal::VaultGrant => &[Grant],
         Refusal::VaultPolicy => &[VaultAccess],
-        Refusal::Assignment => return discrepancy.finding.rule.id == rules::STALE_GRANT.id,
+        Refusal::Assignment => return discrepancy.finding.rule == &rules::STALE_GRANT,
         _ => &[],
     };
     causes.contains(&discrepancy.cause)
