@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::{ComponentIntent, Intent, Value};
 use crate::azure::roles::{self, Role};
-use crate::azure::{self, ArmId, ResourceId};
+use crate::azure::{self, ArmId, ClientId, ResourceId};
 use crate::cluster::Component;
 use crate::cluster::components::{AUDIENCE, Scope};
+use crate::cluster::rules::MISSING_FIELD;
 use crate::config::iam::{Existing, ExtraIdentity, ServiceAccount};
 
 /// What Azure's SDKs and its workload identity webhook ask for. HyperShift's own components do not.
@@ -20,8 +21,16 @@ pub struct AzureSide {
 
 #[derive(Clone, Debug)]
 pub struct Identity {
-    /// `None` for one of `extraIdentities`.
+    pub holder: Holder,
+    /// The component that it is for, if any.
     pub component: Option<&'static Component>,
+    /// What a message calls it, such as `ingress` or `data-plane disk`.
+    pub label: String,
+    /// False if its component is known not to run.
+    pub is_used: bool,
+    /// `None` where the manifests have no place for one.
+    pub client_id: Option<Value<ClientId>>,
+    /// Unknown in a managed cluster, as are `group` and `location`.
     pub name: Value<String>,
     /// It is named as HyperShift's CLI would name it, and so belongs to this cluster alone.
     pub has_default_name: bool,
@@ -32,6 +41,21 @@ pub struct Identity {
     pub existing: Existing,
     pub credentials: Vec<FederatedCredential>,
     pub grants: Vec<Grant>,
+}
+
+/// Who signs in as an identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// A component of a self-managed cluster, with a token of that cluster.
+    Component,
+    /// The service accounts of one of `extraIdentities`.
+    Workload,
+    /// A component of a managed cluster, with a secret from Key Vault.
+    ControlPlane,
+    /// The operands of such a component inside the cluster, with its tokens.
+    DataPlane,
+    /// The CSI driver, which reads the control plane's secrets from Key Vault.
+    CsiDriver,
 }
 
 #[derive(Clone, Debug)]
@@ -58,21 +82,13 @@ impl Identity {
     pub fn id(&self) -> Value<String> {
         identity_id(&self.group, &self.name)
     }
-
-    /// What a message calls it: its component's key, or else its name.
-    pub fn label(&self) -> &str {
-        match self.component {
-            Some(component) => component.key,
-            None => self.name.written().map_or("extraIdentities", String::as_str),
-        }
-    }
 }
 
 impl Intent {
-    /// Empty for a managed cluster, whose identities come from the service.
+    /// Every identity that the cluster relies on, whoever creates it.
     pub fn azure_side(&self) -> AzureSide {
         if !self.is_self_managed() {
-            return AzureSide::default();
+            return AzureSide { identities: self.managed_identities() };
         }
         let with_identity = self.components.iter().filter(|it| it.has_identity.written() == Some(&true));
         let extra = self.configs.iam_or_default().spec.extra_identities.iter().enumerate();
@@ -128,21 +144,73 @@ impl Intent {
 
     fn identity(&self, of: &ComponentIntent) -> Identity {
         let component = of.component;
+        Identity {
+            holder: Holder::Component,
+            component: Some(component),
+            label: component.key.into(),
+            is_used: !of.is_off(),
+            client_id: Some(of.client_id.clone()),
+            name: self.identity_name(component),
+            has_default_name: self.has_default_name(component),
+            group: self.identity_group(),
+            location: self.identity_location(),
+            existing: self.configs.iam_or_default().spec.existing.get(component.id).copied().unwrap_or_default(),
+            credentials: self.credentials(component),
+            grants: self.grants(of),
+        }
+    }
+
+    fn credentials(&self, component: &Component) -> Vec<FederatedCredential> {
         let credentials = component.azure.subjects.iter().map(|subject| FederatedCredential {
             name: self.name.map(|name| format!("{name}-{}", subject.credential)),
             issuer: self.issuer.clone(),
             subject: subject.claim(),
             audience: AUDIENCE.into(),
         });
+        credentials.collect()
+    }
+
+    /// The role assignments are those that HyperShift's CLI would make. The service may pick narrower ones.
+    fn managed_identities(&self) -> Vec<Identity> {
+        let mut identities = Vec::new();
+        for of in self.components.iter().filter(|it| !it.is_off()) {
+            let component = of.component;
+            let identity = |holder, label, client_id: &Value<ClientId>| Identity {
+                component: Some(component),
+                grants: self.grants(of),
+                ..self.managed_identity(holder, label, Some(client_id.clone()))
+            };
+            identities.push(identity(Holder::ControlPlane, component.key.into(), &of.client_id));
+            if let Some(id) = of.data_plane_client_id.as_ref().filter(|id| self.is_federated || !id.is_missing()) {
+                let operands = identity(Holder::DataPlane, format!("data-plane {}", component.key), id);
+                identities.push(Identity { credentials: self.credentials(component), ..operands });
+            }
+        }
+        if self.credentials_vault.is_some() {
+            let config = self.configs.wire_or_default();
+            let client_id = config.spec.key_vault_user_client_id.clone().zip(config.location("keyVaultUserClientID"));
+            let client_id = client_id.map(|(id, location)| Value::new(location, Ok(id)));
+            identities.push(self.managed_identity(Holder::CsiDriver, "Key Vault user".into(), client_id));
+        }
+        identities
+    }
+
+    fn managed_identity(&self, holder: Holder, label: String, client_id: Option<Value<ClientId>>) -> Identity {
+        let unknown = self.location.finding(&MISSING_FIELD, "the service decides where an identity is", "");
+        let unknown = Value::<String>::new(self.location.clone(), Err(unknown.into()));
         Identity {
-            component: Some(component),
-            name: self.identity_name(component),
-            has_default_name: self.has_default_name(component),
-            group: self.identity_group(),
-            location: self.identity_location(),
-            existing: self.configs.iam_or_default().spec.existing.get(component.id).copied().unwrap_or_default(),
-            credentials: credentials.collect(),
-            grants: self.grants(of),
+            holder,
+            component: None,
+            label,
+            is_used: true,
+            client_id,
+            location: unknown.zip(&self.account.location, |_, location| location.clone()),
+            name: unknown.clone(),
+            has_default_name: false,
+            group: unknown,
+            existing: Existing { identity: true, credentials: true, grants: true },
+            credentials: Vec::new(),
+            grants: Vec::new(),
         }
     }
 
@@ -159,7 +227,11 @@ impl Intent {
         let mut seen = HashSet::new();
         let accounts = extra.service_accounts.iter().enumerate().filter(|(_, account)| seen.insert(*account));
         Identity {
+            holder: Holder::Workload,
             component: None,
+            label: name.written().map_or("extraIdentities", String::as_str).into(),
+            is_used: true,
+            client_id: None,
             name,
             has_default_name: false,
             group,

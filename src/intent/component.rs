@@ -49,6 +49,11 @@ impl ComponentIntent {
     pub fn signs_in(&self) -> bool {
         self.runs.written() == Some(&true) && self.has_identity.written() == Some(&true)
     }
+
+    /// Whether it is known not to sign in. With an invalid field, neither that nor the opposite is known.
+    pub fn is_off(&self) -> bool {
+        self.runs.known() == Some(&false) || self.has_identity.known() == Some(&false)
+    }
 }
 
 pub(super) fn derive_all(cluster: &Cluster<'_>, intent: &Intent, client_ids: &ClientIds<'_>) -> Vec<ComponentIntent> {

@@ -8,9 +8,9 @@ use crate::azure::{ResourceId, roles};
 use crate::cluster::components::Scope;
 use crate::cluster::{ComponentId, Mode};
 use crate::config::iam::OnDelete;
-use crate::intent::azure_side::{Grant, Identity};
+use crate::intent::azure_side::{Grant, Holder, Identity};
 use crate::intent::encryption::Key;
-use crate::intent::{ComponentIntent, Intent, Value};
+use crate::intent::{Intent, Value};
 
 /// Everything in Azure that one cluster relies on.
 #[derive(Default, PartialEq)]
@@ -88,10 +88,14 @@ impl Entry {
 
 impl Footprint {
     pub fn of(intent: &Intent) -> Self {
-        let mut entries: Vec<_> = intent.azure_side().identities.iter().flat_map(|it| federated(intent, it)).collect();
-        if !intent.is_self_managed() {
-            entries.extend(intent.components.iter().filter(|it| it.signs_in()).flat_map(|it| managed(intent, it)));
-            entries.extend(vault_reader(intent));
+        let mut entries = Vec::new();
+        for identity in &intent.azure_side().identities {
+            let client_id = identity.client_id.as_ref().and_then(text);
+            match identity.holder {
+                Holder::Component | Holder::Workload => entries.extend(federated(intent, identity, client_id)),
+                Holder::ControlPlane | Holder::DataPlane => entries.extend(managed(intent, identity, client_id)),
+                Holder::CsiDriver => entries.extend(vault_reader(intent, client_id)),
+            }
         }
         entries.extend(keys(intent));
         let has_issuer = intent.is_federated || intent.is_self_managed();
@@ -159,9 +163,8 @@ fn counterparts<'e>(
 }
 
 /// An identity of a self-managed cluster, with its credentials and grants.
-fn federated(intent: &Intent, identity: &Identity) -> Vec<Entry> {
-    let (label, config) = (identity.label(), intent.configs.iam.as_deref());
-    let client_id = identity.component.and_then(|component| text(&intent.component(component.id).client_id));
+fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) -> Vec<Entry> {
+    let (label, config) = (&identity.label, intent.configs.iam.as_deref());
     // Without a config nothing says what an identity is called, so only its client ID tells it from another.
     let configured = |value: Option<String>| value.filter(|_| config.is_some());
     let resource = named_identity(identity, config.is_some(), &client_id).owned_by(label);
@@ -233,35 +236,39 @@ fn scope(intent: &Intent, grant: &Grant) -> String {
     }
 }
 
-/// What a component of a managed cluster signs in with. Its roles come from the service.
-fn managed(intent: &Intent, of: &ComponentIntent) -> Vec<Entry> {
+/// An identity of a managed cluster, with what it signs in with. Its roles come from the service.
+fn managed(intent: &Intent, identity: &Identity, client_id: Option<String>) -> Vec<Entry> {
+    let of = identity.component.map(|component| intent.component(component.id));
+    let Some(of) = of.filter(|it| it.signs_in()) else { return Vec::new() };
     let entry = |resource: AzureResource| Entry::described(resource.owned_by(of.component.key));
-    let mut entries = Vec::new();
-    if let Some(client_id) = text(&of.client_id) {
-        let identity = ResourceKind::Identity.of(format!("with client ID {client_id}")).briefly("identity", client_id);
-        // A managed identity's secret names the identity by itself.
-        entries.push(Entry { is_unused: intent.wired_mode() == Some(Mode::Managed), ..entry(identity) });
-    }
-    let vault = intent.credentials_vault.as_ref().filter(|_| intent.wired_mode() != Some(Mode::Msi));
-    if let Some((vault, credential)) = vault.zip(of.vault_credential.as_ref())
-        && let Some((vault, name)) = text(&vault.name).zip(text(&credential.name))
-    {
-        let encoding = credential.encoding.written().copied().flatten().map(String::from);
-        entries.push(entry(ResourceKind::Secret.of(format!("{vault}/{name}{}", clause(" in ", &encoding)))));
-    }
-    if let Some(client_id) = of.data_plane_client_id.as_ref().and_then(text) {
-        let identity = ResourceKind::Identity.of(format!("in the data plane, with client ID {client_id}"));
+    if identity.holder == Holder::DataPlane {
+        let Some(client_id) = client_id else { return Vec::new() };
+        let own = ResourceKind::Identity.of(format!("in the data plane, with client ID {client_id}"));
         let trust = format!("of {client_id}, for its service accounts{}", clause(" from ", &text(&intent.issuer)));
-        entries.push(entry(identity.briefly("data-plane identity", client_id)));
-        entries.push(entry(ResourceKind::Credential.of(trust)));
+        return vec![entry(own.briefly("data-plane identity", client_id)), entry(ResourceKind::Credential.of(trust))];
+    }
+    let mut entries = Vec::new();
+    if let Some(client_id) = client_id {
+        let own = ResourceKind::Identity.of(format!("with client ID {client_id}")).briefly("identity", client_id);
+        // A managed identity's secret names the identity by itself.
+        entries.push(Entry { is_unused: intent.wired_mode() == Some(Mode::Managed), ..entry(own) });
+    }
+    if let Some((vault, secret)) = secrets_vault(intent).zip(of.vault_credential.as_ref())
+        && let Some(name) = text(&secret.name)
+    {
+        let encoding = secret.encoding.written().copied().flatten().map(String::from);
+        entries.push(entry(ResourceKind::Secret.of(format!("{vault}/{name}{}", clause(" in ", &encoding)))));
     }
     entries
 }
 
-/// The CSI driver's access to the credentials.
-fn vault_reader(intent: &Intent) -> Option<Entry> {
-    let vault = text(&intent.credentials_vault.as_ref()?.name).filter(|_| intent.wired_mode() != Some(Mode::Msi))?;
-    let client_id = intent.configs.wire_or_default().spec.key_vault_user_client_id.as_ref().map(ToString::to_string);
+/// The vault of the control plane's secrets. The MSI override reads none.
+fn secrets_vault(intent: &Intent) -> Option<String> {
+    text(&intent.credentials_vault.as_ref()?.name).filter(|_| intent.wired_mode() != Some(Mode::Msi))
+}
+
+fn vault_reader(intent: &Intent, client_id: Option<String>) -> Option<Entry> {
+    let vault = secrets_vault(intent)?;
     let resource =
         ResourceKind::Grant.of(format!("to read the vault {vault}{}", clause(", for client ID ", &client_id)));
     let resource = resource.owned_by("CSI driver");

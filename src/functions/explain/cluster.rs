@@ -108,7 +108,7 @@ impl Explanation {
                 components.push(Row::of(intent, of, mode, report));
             }
         }
-        let extra = intent.azure_side().identities.into_iter().filter(|identity| identity.component.is_none());
+        let extra = intent.azure_side().identities.into_iter().filter(|it| it.holder == azure_side::Holder::Workload);
         Some(Self {
             name: intent.id.name.clone(),
             namespace: intent.id.namespace.clone(),
@@ -178,13 +178,12 @@ impl Row {
 
 impl ExtraIdentity {
     fn of(identity: azure_side::Identity) -> Self {
-        let name = identity.label().into();
         let credentials = identity.credentials.into_iter().map(|credential| Credential {
             issuer: text(&credential.issuer),
             subject: credential.subject,
             audience: credential.audience,
         });
-        Self { name, credentials: credentials.collect(), roles: by_role(identity.grants) }
+        Self { name: identity.label, credentials: credentials.collect(), roles: by_role(identity.grants) }
     }
 }
 

@@ -147,7 +147,7 @@ impl Absent {
         let namesake = lookup.namesakes(identity).next();
         let elsewhere =
             namesake.map(|it| format!(" (there is {}, in another group or tenant)", it.id)).unwrap_or_default();
-        Self { description: format!("{}: {name}{elsewhere}", identity.label()), has_id: is_client_id(field.text()) }
+        Self { description: format!("{}: {name}{elsewhere}", identity.label), has_id: is_client_id(field.text()) }
     }
 }
 

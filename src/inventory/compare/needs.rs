@@ -102,3 +102,10 @@ pub fn of_kms(intent: &Intent, grant: &Grant) -> Vec<VaultNeed> {
     };
     names_by_vault.into_iter().map(need).collect()
 }
+
+/// What the CSI driver needs of the vault that holds a managed control plane's secrets, if that vault is known.
+pub fn of_secrets(intent: &Intent) -> Option<VaultNeed> {
+    let secrets = intent.components.iter().filter(|it| it.signs_in()).filter_map(|it| it.vault_credential.as_ref());
+    let names = secrets.filter_map(|secret| secret.name.known()).map(ToString::to_string).collect();
+    Some(VaultNeed::of_secrets(intent.credentials_vault.as_ref()?.name.known()?, names))
+}

@@ -2,11 +2,11 @@
 
 use super::FILL_IN;
 use crate::azure::ArmId;
-use crate::cluster::components::{AUDIENCE, Scope};
+use crate::cluster::components::Scope;
 use crate::cluster::{Component, ComponentId};
 use crate::config::iam::Existing;
-use crate::intent::azure_side::{self, Grant};
-use crate::intent::{ClientIdOrigin, ClusterId, ComponentIntent, Intent, Value};
+use crate::intent::azure_side::{self, Grant, Holder};
+use crate::intent::{ClientIdOrigin, ClusterId, Intent, Value};
 use crate::inventory::Identity;
 use crate::inventory::compare::access::Need;
 use crate::inventory::compare::needs::{self, VaultNeed};
@@ -63,100 +63,48 @@ pub struct Unknown {
     pub fix: String,
 }
 
-/// The identities of the components that run.
+/// The identities that are in use, as far as the manifests tell which they are.
 pub fn of(intent: &Intent) -> Vec<Expected> {
-    let is_off = |it: &ComponentIntent| it.runs.known() == Some(&false) || it.has_identity.known() == Some(&false);
-    if intent.is_self_managed() {
-        let identities = intent.azure_side().identities;
-        let running = identities.iter().filter(|it| it.component.is_none_or(|own| !is_off(intent.component(own.id))));
-        return running.map(|identity| of_workload_identity(intent, identity)).collect();
-    }
-    let mut all = Vec::new();
-    for component in intent.components.iter().filter(|it| !is_off(it)) {
-        all.push(of_control_plane(intent, component));
-        all.extend(of_data_plane(intent, component));
-    }
-    all.extend(of_vault_user(intent));
-    all
-}
-
-fn of_workload_identity(intent: &Intent, identity: &azure_side::Identity) -> Expected {
-    let base = match identity.component.map(|component| intent.component(component.id)) {
-        Some(it) => Expected {
-            imported_into: (it.client_id_origin != ClientIdOrigin::Source).then(|| intent.id.clone()),
-            ..Expected::of_component(intent, it, identity.label(), &it.client_id)
-        },
-        // The config has only its name.
-        None => Expected { client_id: None, ..Expected::new(identity.label(), &identity.name, &intent.account.tenant) },
-    };
-    let credential = |it: &azure_side::FederatedCredential| ExpectedCredential {
-        name: text(&it.name).unwrap_or_else(|| account_of(&it.subject).into()),
-        issuer: text(&it.issuer),
-        subject: it.subject.clone(),
-        audience: it.audience.clone(),
-    };
-    let mut expected = Expected {
-        name: text(&identity.name),
-        group: identity.group.known().and_then(|group| ArmId::parse(group)),
-        region: text(&identity.location),
-        credentials: identity.credentials.iter().map(credential).collect(),
-        has_default_name: identity.has_default_name,
-        is_exact: true,
-        existing: identity.existing,
-        ..base
-    };
-    expected.add_grants(intent, identity.component, &identity.grants);
-    expected
-}
-
-/// It signs in with a credential from Key Vault, so no token of the cluster is involved.
-fn of_control_plane(intent: &Intent, component: &ComponentIntent) -> Expected {
-    let mut expected = Expected::of_component(intent, component, component.component.key, &component.client_id);
-    expected.add_grants(intent, Some(component.component), &intent.grants(component));
-    expected
-}
-
-fn of_data_plane(intent: &Intent, component: &ComponentIntent) -> Option<Expected> {
-    let client_id = component.data_plane_client_id.as_ref().filter(|_| intent.is_federated)?;
-    let holder = format!("data-plane {}", component.component.key);
-    let mut expected = Expected::of_component(intent, component, &holder, client_id);
-    for subject in component.component.azure.subjects {
-        expected.credentials.push(ExpectedCredential {
-            name: text(&intent.name).map_or(subject.credential.into(), |name| format!("{name}-{}", subject.credential)),
-            issuer: text(&intent.issuer),
-            subject: subject.claim(),
-            audience: AUDIENCE.into(),
-        });
-    }
-    expected.add_grants(intent, Some(component.component), &intent.grants(component));
-    Some(expected)
-}
-
-/// The identity with which the CSI driver reads the components' credentials. Only a `wire` config names it.
-fn of_vault_user(intent: &Intent) -> Option<Expected> {
-    const KEY: &str = "keyVaultUserClientID";
-    let (config, vault) = (intent.configs.wire_or_default(), intent.credentials_vault.as_ref()?);
-    let client_id = Value::new(config.location(KEY)?, Ok(config.spec.key_vault_user_client_id.as_ref()?));
-    let mut expected = Expected::new("Key Vault user", &client_id, &vault.tenant);
-    let credentials = intent.components.iter().filter(|it| it.signs_in()).filter_map(|it| it.vault_credential.as_ref());
-    match vault.name.known() {
-        Some(name) => {
-            let secrets = credentials.filter_map(|credential| text(&credential.name)).collect();
-            expected.vaults.push((VaultNeed::of_secrets(name, secrets), None));
-        }
-        None => expected.add_unknown("the vault of the credentials", &vault.name),
-    }
-    expected.is_exact = true;
-    Some(expected)
+    let is_unnamed = |it: &azure_side::Identity| it.holder == Holder::CsiDriver && it.client_id.is_none();
+    let identities = intent.azure_side().identities;
+    identities.iter().filter(|it| it.is_used && !is_unnamed(it)).map(|it| Expected::of(intent, it)).collect()
 }
 
 impl Expected {
-    fn new(holder: &str, client_id: &Value<impl ToString>, tenant: &Value<impl ToString>) -> Self {
-        Self {
-            client_id: text(client_id),
+    fn of(intent: &Intent, identity: &azure_side::Identity) -> Self {
+        let credential = |it: &azure_side::FederatedCredential| ExpectedCredential {
+            name: text(&it.name).unwrap_or_else(|| account_of(&it.subject).into()),
+            issuer: text(&it.issuer),
+            subject: it.subject.clone(),
+            audience: it.audience.clone(),
+        };
+        let vault = intent.credentials_vault.as_ref().filter(|_| identity.holder == Holder::CsiDriver);
+        let tenant = vault.map_or(&intent.account.tenant, |vault| &vault.tenant);
+        let location = identity.client_id.as_ref().map_or(identity.name.location(), Value::location);
+        let origin = identity.component.map(|component| intent.component(component.id).client_id_origin);
+        let is_importable = identity.holder == Holder::Component && origin != Some(ClientIdOrigin::Source);
+        let mut expected = Self {
+            component: identity.component.map(|component| component.id),
+            client_id: identity.client_id.as_ref().and_then(text),
+            name: text(&identity.name),
+            group: identity.group.known().and_then(|group| ArmId::parse(group)),
+            region: text(&identity.location),
+            has_default_name: identity.has_default_name,
             tenant: text(tenant).map(|id| (id, tenant.location().clone())),
-            ..Self::at(holder, client_id.location().clone())
+            credentials: identity.credentials.iter().map(credential).collect(),
+            is_exact: !matches!(identity.holder, Holder::ControlPlane | Holder::DataPlane),
+            existing: identity.existing,
+            imported_into: is_importable.then(|| intent.id.clone()),
+            ..Self::at(&identity.label, location.clone())
+        };
+        expected.add_grants(intent, identity.component, &identity.grants);
+        if let Some(vault) = vault {
+            match needs::of_secrets(intent) {
+                Some(need) => expected.vaults.push((need, None)),
+                None => expected.add_unknown("the vault of the credentials", &vault.name),
+            }
         }
+        expected
     }
 
     /// An identity of which nothing is known yet but where its client ID stands.
@@ -180,10 +128,6 @@ impl Expected {
             existing: Existing { identity: true, credentials: true, grants: true },
             imported_into: None,
         }
-    }
-
-    fn of_component(intent: &Intent, of: &ComponentIntent, holder: &str, client_id: &Value<impl ToString>) -> Self {
-        Self { component: Some(of.component.id), ..Self::new(holder, client_id, &intent.account.tenant) }
     }
 
     fn add_grants(&mut self, intent: &Intent, component: Option<&Component>, grants: &[Grant]) {
