@@ -4,6 +4,7 @@
 
 pub mod build_rules;
 mod desired;
+mod directory;
 mod excerpt;
 mod field;
 mod finding;
@@ -32,6 +33,7 @@ pub mod shell;
 pub mod write;
 
 pub use desired::Desired;
+pub use directory::{Directory, Entry, is_open};
 pub use field::Field;
 pub use finding::{FieldState, Finding, Parsed, Report};
 pub use generated::{Generated, NEVER_PRUNE, SYNC_WAVE};

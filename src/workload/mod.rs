@@ -13,15 +13,14 @@ pub mod account;
 pub mod aso;
 mod chain;
 pub mod class;
-mod directory;
 pub mod embedded;
 mod pod;
 mod sign_in;
 mod subjects;
 mod usage;
 
+pub use crate::krm::{Directory, Entry, is_open};
 pub use chain::{Chain, ClassVolume, TokenSource};
-pub use directory::{Directory, Entry, is_open};
 pub use pod::{Pod, SecretUse, TOKEN_FILE_VARIABLE};
 pub use sign_in::{AccountName, Client, SignIn};
 pub use subjects::Subject;
