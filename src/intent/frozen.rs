@@ -53,7 +53,7 @@ struct FrozenField {
 
 /// What a cluster has at each field of [`LIMITS`], in that order. Only a change asks, so no Intent keeps it.
 fn frozen_fields(cluster: Placed<'_>) -> Vec<FrozenField> {
-    let cluster = cluster.environment.package.item(cluster.intent.item).open();
+    let cluster = cluster.open();
     let read = |(parent, key, limits): &(&'static str, &'static str, &[Limit])| {
         let parent = cluster.at(parent);
         let field = parent.get(key);

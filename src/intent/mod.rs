@@ -9,7 +9,7 @@ mod component;
 pub mod encryption;
 mod environment;
 pub mod frozen;
-pub mod key_changes;
+pub mod key_review;
 pub mod key_safety;
 pub mod key_secret;
 pub mod pairing;

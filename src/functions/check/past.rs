@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::objects;
 use crate::cluster::HOSTED_CLUSTER;
 use crate::intent::Environment;
-use crate::intent::pairing::{Matcher, Place};
-use crate::krm::{Item, Key, Kind};
+use crate::intent::pairing::{all_of_kind, pair_namesakes};
+use crate::krm::{Item, Key};
 use crate::workload::aso;
 
 /// Tells an item from all others of its revision.
@@ -29,12 +29,6 @@ pub struct Past<'e> {
     items: HashMap<Spot<'e>, &'e Item<'e>>,
 }
 
-#[derive(Clone, Copy)]
-pub struct PlacedItem<'e> {
-    pub environment: &'e Environment<'e>,
-    pub item: &'e Item<'e>,
-}
-
 impl<'e> Past<'e> {
     pub fn new(before: &'e [Environment<'e>], after: &'e [Environment<'e>]) -> Self {
         let mut items = HashMap::new();
@@ -49,18 +43,4 @@ impl<'e> Past<'e> {
         let items: &HashMap<Spot<'_>, &'e Item<'e>> = &self.items;
         items.get(&Spot::of(environment, item)).copied()
     }
-}
-
-pub fn all_of_kind<'e>(environments: &'e [Environment<'e>], kind: Kind) -> impl Iterator<Item = PlacedItem<'e>> {
-    environments.iter().flat_map(move |environment| {
-        environment.package.of_kind(kind).map(move |id| PlacedItem { environment, item: environment.package.item(id) })
-    })
-}
-
-/// Only copies of one name make this a question. One that is new beside the others is left without a past.
-pub fn pair_namesakes<'e>(before: Vec<PlacedItem<'e>>, after: Vec<PlacedItem<'e>>) -> Matcher<'e, PlacedItem<'e>> {
-    let mut matcher = Matcher::new(before, after, |it| Place::new(it.environment, it.item.file()));
-    matcher.pair_by(|it| Some(it.item.key()));
-    matcher.pair_by_nearest_place(|it| Some(it.item.key()));
-    matcher
 }

@@ -1,7 +1,6 @@
 //! Both revisions whole, for the rules that look beyond one environment.
 
 use crate::intent::pairing::{self, Pairing, Placed};
-use crate::intent::retired::Retirements;
 use crate::intent::{Deployed, Environment};
 
 pub struct Repository<'e> {
@@ -9,12 +8,11 @@ pub struct Repository<'e> {
     pub previous: &'e [Environment<'e>],
     pub now: &'e [Environment<'e>],
     pub pairing: Pairing<'e>,
-    pub retirements: Retirements<'e>,
 }
 
 impl<'e> Repository<'e> {
     pub fn new(previous: &'e [Environment<'e>], now: &'e [Environment<'e>]) -> Self {
-        Self { previous, now, pairing: pairing::pair(previous, now), retirements: Retirements::new(now) }
+        Self { previous, now, pairing: pairing::pair(previous, now) }
     }
 
     /// The environments of this revision, without those that may be mere bases.

@@ -35,7 +35,7 @@ pub(super) fn compare(steps: &mut Steps<'_>) {
 }
 
 /// The active key, then those that a rotation involves.
-pub(super) fn kms_keys(intent: &Intent) -> Fact {
+fn kms_keys(intent: &Intent) -> Fact {
     let listed = |kms: &Kms| {
         let others =
             [("backup", &kms.backup), ("active in the status", &kms.status_active), ("target", &kms.status_target)];

@@ -19,8 +19,8 @@ pub use change::{AzureResource, Change, Impact, ResourceKind, Source, WiringChan
 
 use std::cmp::Reverse;
 
+use crate::intent::key_review::{KeyProblem, review_keys};
 use crate::intent::pairing::Placed;
-use crate::intent::retired::Retirements;
 use crate::intent::{ClusterId, Deployed, Environment};
 use crate::krm::{Report, parallel};
 use matching::Fate;
@@ -48,12 +48,22 @@ pub struct Diff {
 
 /// The changes to each cluster that `is_wanted` in either revision.
 pub fn run(before: Revision<'_>, after: Revision<'_>, is_wanted: impl Fn(&ClusterId) -> bool) -> Diff {
-    let mut fates = matching::fates(before, after);
-    fates.retain(|fate| fate.clusters().any(|cluster| is_wanted(&cluster.intent.id)));
+    let fates = matching::fates(before, after);
+    let pairs: Vec<_> = fates.iter().filter_map(Fate::pair).collect();
+    let key_problems = review_keys(before.environments, after.environments, &pairs);
+    let mut by_pair = vec![Vec::new(); pairs.len()];
+    for problem in &key_problems {
+        if let Some(pair) = problem.pair {
+            by_pair[pair].push(problem);
+        }
+    }
+    let mut by_pair = by_pair.into_iter();
+    let mut fates: Vec<_> =
+        fates.iter().map(|fate| (fate, fate.pair().and_then(|_| by_pair.next()).unwrap_or_default())).collect();
+    fates.retain(|(fate, _)| fate.clusters().any(|cluster| is_wanted(&cluster.intent.id)));
     let mut diff = Diff { clusters: fates.len(), ..Diff::default() };
-    let retirements = Retirements::new(after.environments);
-    let outcomes = parallel::map(&fates, 4, |fate| judge(fate, &retirements));
-    for (fate, (mut changes, mut report)) in fates.iter().zip(outcomes) {
+    let outcomes = parallel::map(&fates, 4, |(fate, keys)| judge(fate, keys));
+    for ((fate, _), (mut changes, mut report)) in fates.iter().zip(outcomes) {
         let revisions = if fate.is_placed_before() { [before, after] } else { [after, before] };
         // What is removed from a cluster that stays has its place in the other revision.
         let relocate = |report: &mut Report| revisions.iter().for_each(|revision| (revision.relocate)(report));
@@ -63,15 +73,14 @@ pub fn run(before: Revision<'_>, after: Revision<'_>, is_wanted: impl Fn(&Cluste
         diff.changes.extend(changes);
         diff.report.extend(report);
     }
-    let mut without_cluster = Report::default();
-    lost_keys::report_without_cluster(before.environments, after.environments, &retirements, &mut without_cluster);
+    let mut without_cluster = lost_keys::without_cluster(&key_problems);
     [after, before].iter().for_each(|revision| (revision.relocate)(&mut without_cluster));
     diff.report.extend(without_cluster);
     diff.changes.sort_by_key(|change| Reverse(change.impact));
     diff
 }
 
-fn judge(fate: &Fate<'_>, retirements: &Retirements<'_>) -> (Vec<Change>, Report) {
+fn judge(fate: &Fate<'_>, keys: &[&KeyProblem]) -> (Vec<Change>, Report) {
     let mut report = Report::default();
     let (cluster, mut changes) = match *fate {
         Fate::Added(cluster) => (cluster, vec![lifecycle::added(cluster.intent, false)]),
@@ -85,7 +94,7 @@ fn judge(fate: &Fate<'_>, retirements: &Retirements<'_>) -> (Vec<Change>, Report
                 (pair.after, vec![lifecycle::sent_elsewhere(old, new, destinations)])
             }
             (old, new) => {
-                let mut changes = update::compare(pair, retirements, &mut report);
+                let mut changes = update::compare(pair, keys, &mut report);
                 changes.extend((old.is_local_config && !new.is_local_config).then(|| lifecycle::added(new, true)));
                 (pair.after, changes)
             }

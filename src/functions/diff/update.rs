@@ -5,18 +5,18 @@ use super::steps::{Side, Steps};
 use super::{configs, facts, inputs, lost_keys};
 use crate::cluster::schema::Fault;
 use crate::intent::frozen::{self, RefusedUpdate};
-use crate::intent::retired::Retirements;
+use crate::intent::key_review::KeyProblem;
 use crate::intent::{Deployed, Violation, pairing};
 use crate::krm::{FieldState, Report};
 
-pub(super) fn compare(pair: &pairing::Change<'_>, retirements: &Retirements<'_>, report: &mut Report) -> Vec<Change> {
-    let [old, new] = [pair.before, pair.after].map(|it| it.environment.package.item(it.intent.item).open());
+pub(super) fn compare(pair: &pairing::Change<'_>, keys: &[&KeyProblem], report: &mut Report) -> Vec<Change> {
+    let [old, new] = [pair.before, pair.after].map(pairing::Placed::open);
     let mut steps =
         Steps::new(Side { intent: pair.before.intent, object: &old }, Side { intent: pair.after.intent, object: &new });
     facts::compare(&mut steps);
     configs::compare(&mut steps);
     inputs::compare(pair, &mut steps);
-    lost_keys::compare(pair, retirements, &mut steps);
+    lost_keys::record(keys, &mut steps);
 
     let (mut changes, gaps) = steps.finish();
     report.extend(gaps);

@@ -1,14 +1,16 @@
 //! Which cluster of the previous revision each cluster was: by its `infraID` first, then by its name and place.
 
+mod items;
 mod matcher;
 
+pub use items::{PlacedItem, all_of_kind, pair_namesakes};
 pub use matcher::{Matcher, Place};
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{Deployed, Deployer, Environment, Intent};
-use crate::krm::{Finding, placeholder};
+use crate::krm::{Finding, Object, placeholder};
 
 /// A cluster, in its environment.
 #[derive(Clone, Copy)]
@@ -20,6 +22,11 @@ pub struct Placed<'e> {
 impl<'e> Placed<'e> {
     pub fn all_in(environment: &'e Environment<'e>) -> impl Iterator<Item = Self> {
         environment.intents.iter().map(move |intent| Self { environment, intent })
+    }
+
+    /// Parses the cluster's object.
+    pub fn open(self) -> Object<'e> {
+        self.environment.package.item(self.intent.item).open()
     }
 
     /// Whether a field that it lacks is really absent, and not merely left to a base.

@@ -2,7 +2,7 @@ use super::prelude::*;
 use crate::azure::ArmId;
 use crate::azure::is_guid;
 use crate::functions::check::grants::Granted;
-use crate::functions::check::past::all_of_kind;
+use crate::intent::pairing::all_of_kind;
 use crate::workload::aso::{azure_name, guid_of};
 
 static RULE: Rule = Rule {

@@ -1,30 +1,49 @@
 //! Key safety for a cluster in two revisions: gathers what [`key_safety::stranded`] needs, and words its answer.
 
-use super::key_safety::{self, Cause, Keeper, Key, KeyRing, Stranded};
-use super::key_secret::KeySecret;
-use super::pairing::{Change, Placed};
-use super::retired::{self, Retirements};
-use super::{Value, encryption};
+use std::collections::{HashMap, HashSet};
+
+use super::{KeyProblem, Verdict};
 use crate::cluster::encryption::SECRET;
 use crate::cluster::{ComponentId, default_namespace};
+use crate::intent::key_safety::{self, Cause, Keeper, Key, KeyRing, Stranded};
+use crate::intent::key_secret::KeySecret;
+use crate::intent::pairing::{Change, Placed};
+use crate::intent::retired::{self, Retirements};
+use crate::intent::{Value, encryption};
 use crate::krm::format::Name;
-use crate::krm::{FieldState, Kind, Location, Severity};
+use crate::krm::{FieldState, Kind, Location, Object, Severity};
+
+type KeySecrets<'e> = HashMap<&'e str, KeySecret>;
 
 /// A key that a change drops, or may drop.
-pub struct DroppedKey<'e> {
-    pub key: Key,
+struct DroppedKey<'e> {
+    key: Key,
     /// An error if it is lost, a warning if it may be, and a note if a placeholder hides which.
-    pub severity: Severity,
+    severity: Severity,
     /// If not, the input hides whether it is kept.
-    pub is_compared: bool,
+    is_compared: bool,
     /// In the new revision.
-    pub location: &'e Location,
-    pub problem: String,
-    pub fix: String,
+    location: &'e Location,
+    problem: String,
+    fix: String,
 }
 
 /// `retirements` are those of the new revision.
-pub fn dropped_keys<'e>(change: &Change<'e>, retirements: &Retirements<'_>) -> Vec<DroppedKey<'e>> {
+pub(super) fn compare(change: &Change<'_>, retirements: &Retirements<'_>) -> Vec<KeyProblem> {
+    let problem = |dropped: DroppedKey<'_>| {
+        // A placeholder that stays as it was is no gap.
+        let verdict = match dropped.is_compared {
+            true => Verdict::Refused,
+            false if dropped.severity > Severity::Info || edits_keys(change) => Verdict::NotCompared,
+            false => Verdict::Note,
+        };
+        let problem = KeyProblem::new(verdict, dropped.location, dropped.problem, dropped.fix);
+        problem.about(&dropped.key).with_severity(dropped.severity)
+    };
+    dropped_keys(change, retirements).into_iter().map(problem).collect()
+}
+
+fn dropped_keys<'e>(change: &Change<'e>, retirements: &Retirements<'_>) -> Vec<DroppedKey<'e>> {
     if [change.before, change.after].into_iter().any(hides_its_encryption) {
         let why = "the kind of encryption is a placeholder";
         return vec![not_compared(change.after, Severity::Info, why, "check the manifests after substitution")];
@@ -32,7 +51,8 @@ pub fn dropped_keys<'e>(change: &Change<'e>, retirements: &Retirements<'_>) -> V
     let keeper = keeper(change.after);
     // The API server drops a status that comes from Git, and only an operator that tracks keys writes its own.
     let status_counts = keeper == Keeper::Manifests || tracks_keys(change.after) == Some(true);
-    let Some(before) = key_ring(change.before, status_counts) else {
+    let [old_secrets, new_secrets] = [change.before, change.after].map(|cluster| key_secrets(change, cluster));
+    let Some(before) = key_ring(change.before, &old_secrets, status_counts) else {
         let (why, fix) = ("`secretEncryption` was invalid before", "compare with the last revision that was applied");
         return Vec::from_iter(edits_keys(change).then(|| not_compared(change.after, Severity::Warning, why, fix)));
     };
@@ -44,7 +64,9 @@ pub fn dropped_keys<'e>(change: &Change<'e>, retirements: &Retirements<'_>) -> V
         let lost = key_safety::stranded(&before, &KeyRing::default(), &retired, Keeper::Manifests);
         return lost.into_iter().map(|stranded| unwired(change, stranded.key)).collect();
     }
-    let Some(mut after) = key_ring(change.after, status_counts).filter(|_| says_its_keys(change.after, keeper)) else {
+    let Some(mut after) =
+        key_ring(change.after, &new_secrets, status_counts).filter(|_| says_its_keys(change.after, keeper))
+    else {
         // The fault itself is another rule's error.
         let is_broken = change.after.is_whole() && edits_keys(change);
         let why = "`secretEncryption` is invalid or incomplete";
@@ -53,7 +75,7 @@ pub fn dropped_keys<'e>(change: &Change<'e>, retirements: &Retirements<'_>) -> V
     let mut doubts = Vec::new();
     for key in &before.keys {
         let Key::Aescbc { secret, .. } = key else { continue };
-        let [old, new] = [change.before, change.after].map(|cluster| KeySecret::of(cluster, secret));
+        let [old, new] = [&old_secrets, &new_secrets].map(|secrets| secrets[secret.as_str()]);
         if old != KeySecret::Absent && new == KeySecret::Absent {
             after.deleted_secrets.push(secret.clone());
         }
@@ -66,15 +88,17 @@ pub fn dropped_keys<'e>(change: &Change<'e>, retirements: &Retirements<'_>) -> V
 }
 
 /// Whether the text of a key differs, be it valid or not.
-pub fn edits_keys(change: &Change<'_>) -> bool {
-    let [old, new] = [change.before, change.after].map(|it| it.environment.package.item(it.intent.item).open());
-    let [old, new] = [&old, &new].map(|cluster| cluster.at("spec.secretEncryption"));
-    let parts =
-        [("kms.azure", "keyVaultName"), ("kms.azure", "keyName"), ("kms.azure", "keyVersion"), ("aescbc", "name")];
-    parts.into_iter().any(|(block, part)| {
-        let differs = |slot| old.at(block).get(slot).get(part).text() != new.at(block).get(slot).get(part).text();
-        differs("activeKey") || differs("backupKey")
-    })
+fn edits_keys(change: &Change<'_>) -> bool {
+    let [old, new] = [change.before, change.after].map(Placed::open);
+    key_texts(&old) != key_texts(&new)
+}
+
+fn key_texts<'t>(cluster: &'t Object<'t>) -> Vec<&'t str> {
+    let (spec, status) = (cluster.at("spec.secretEncryption"), cluster.at("status.secretEncryption"));
+    let in_spec = ["kms.azure.activeKey", "kms.azure.backupKey", "aescbc.activeKey", "aescbc.backupKey"];
+    let in_status = ["activeKey.azure", "targetKey.azure"];
+    let keys = in_spec.map(|path| spec.at(path)).into_iter().chain(in_status.map(|path| status.at(path)));
+    keys.flat_map(|key| ["keyVaultName", "keyName", "keyVersion", "name"].map(|part| key.get(part).text())).collect()
 }
 
 /// An unknown release whose image is replaced may well have been one before 4.23.
@@ -121,8 +145,15 @@ fn not_compared<'e>(after: Placed<'e>, severity: Severity, why: &str, fix: &str)
     }
 }
 
+/// What `revision` has of each aescbc Secret that the cluster names before or after.
+fn key_secrets<'e>(change: &Change<'e>, revision: Placed<'_>) -> KeySecrets<'e> {
+    let names = [change.before, change.after].into_iter().flat_map(|cluster| &cluster.intent.encryption.aescbc);
+    let names: HashSet<&str> = names.filter_map(|name| Some(&**name.written()?)).collect();
+    names.into_iter().map(|name| (name, KeySecret::of(revision, name))).collect()
+}
+
 /// `None` if a fault or a placeholder hides how the cluster encrypts.
-fn key_ring(cluster: Placed<'_>, status_counts: bool) -> Option<KeyRing> {
+fn key_ring(cluster: Placed<'_>, held: &KeySecrets<'_>, status_counts: bool) -> Option<KeyRing> {
     let encryption = &cluster.intent.encryption;
     let counts = |location: &Location| status_counts || location.field().starts_with("spec.");
     let keys = match encryption.kms.written()? {
@@ -130,10 +161,7 @@ fn key_ring(cluster: Placed<'_>, status_counts: bool) -> Option<KeyRing> {
         None => {
             let secrets = encryption.aescbc.iter().filter(|it| counts(it.location())).filter_map(|it| it.written());
             secrets
-                .map(|name| Key::Aescbc {
-                    secret: name.to_string(),
-                    fingerprint: KeySecret::of(cluster, name).fingerprint(),
-                })
+                .map(|name| Key::Aescbc { secret: name.to_string(), fingerprint: held[&**name].fingerprint() })
                 .collect()
         }
     };

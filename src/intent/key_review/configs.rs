@@ -1,0 +1,119 @@
+//! The encryption configs of two revisions. Rendered output shows its keys even where the cluster is not part of it.
+
+use std::collections::HashMap;
+
+use super::{KeyProblem, Verdict};
+use crate::cluster::encryption::{self, KEY, SECRET};
+use crate::intent::key_safety::{self, Cause, Keeper, Key, KeyRing, Stranded};
+use crate::intent::pairing::{Change, Placed, PlacedItem, all_of_kind, pair_namesakes};
+use crate::intent::retired::Retirements;
+use crate::intent::{Deployed, Environment};
+use crate::krm::{Kind, Severity, secret};
+
+pub(super) fn compare<'e>(
+    base: &'e [Environment<'e>],
+    head: &'e [Environment<'e>],
+    pairs: &[Change<'e>],
+    retirements: &Retirements<'_>,
+) -> Vec<KeyProblem> {
+    let matched = pair_namesakes(configs(base), configs(head));
+    let mut unpaired: HashMap<_, Vec<_>> = HashMap::new();
+    for &new in &matched.after {
+        unpaired.entry(new.item.key()).or_default().push(new);
+    }
+    let paired = matched.pairs.iter().map(|(old, new)| (*old, std::slice::from_ref(new)));
+    let others = matched.before.iter().map(|&old| (old, unpaired.get(old.item.key()).map_or(&[][..], Vec::as_slice)));
+
+    let owners = Owners::new(base, pairs);
+    let mut problems = Vec::new();
+    for (old, successors) in paired.chain(others) {
+        let pair = owners.pair_of(old);
+        if successors.is_empty() {
+            let goes_with_its_cluster = pair.is_none() && owners.is_of_removed_cluster(old);
+            for problem in compare_one(old, None, retirements) {
+                problems.push(if goes_with_its_cluster {
+                    KeyProblem { verdict: Verdict::Note, ..problem.with_severity(Severity::Warning) }
+                } else {
+                    KeyProblem { pair, ..problem }
+                });
+            }
+        }
+        // Any of several could be what it became, so each has to keep its keys.
+        let first = successors.iter().map(|&new| compare_one(old, Some(new), retirements)).find(|it| !it.is_empty());
+        problems.extend(first.into_iter().flatten().map(|problem| KeyProblem { pair, ..problem }));
+    }
+    problems
+}
+
+fn configs<'e>(environments: &'e [Environment<'e>]) -> Vec<PlacedItem<'e>> {
+    let is_applied = |it: &PlacedItem<'_>| !it.item.header.local_config && it.environment.deployment != Deployed::No;
+    all_of_kind(environments, Kind::SECRET).filter(|it| it.item.key().name == SECRET).filter(is_applied).collect()
+}
+
+/// The clusters of the base revision, by the namespaces in which their encryption config may lie. Each has its
+/// environment's name, and its place among the pairs unless it is gone.
+struct Owners<'e>(HashMap<String, HashMap<&'e str, Option<usize>>>);
+
+impl<'e> Owners<'e> {
+    fn new(base: &'e [Environment<'e>], pairs: &[Change<'e>]) -> Self {
+        let all = base.iter().flat_map(Placed::all_in).map(|cluster| (cluster, None));
+        let paired = pairs.iter().enumerate().map(|(index, pair)| (pair.before, Some(index)));
+        let mut owners: HashMap<_, HashMap<_, _>> = HashMap::new();
+        for (cluster, pair) in all.chain(paired) {
+            for namespace in cluster.intent.encryption_namespaces() {
+                owners.entry(namespace).or_default().insert(cluster.environment.name.as_str(), pair);
+            }
+        }
+        Self(owners)
+    }
+
+    fn pair_of(&self, config: PlacedItem<'_>) -> Option<usize> {
+        *self.0.get(&config.item.key().namespace)?.get(config.environment.name.as_str())?
+    }
+
+    fn is_of_removed_cluster(&self, config: PlacedItem<'_>) -> bool {
+        let Some(clusters) = self.0.get(&config.item.key().namespace) else { return false };
+        match clusters.get(config.environment.name.as_str()) {
+            Some(own) => own.is_none(),
+            None => clusters.values().all(Option::is_none),
+        }
+    }
+}
+
+fn compare_one(old: PlacedItem<'_>, new: Option<PlacedItem<'_>>, retirements: &Retirements<'_>) -> Vec<KeyProblem> {
+    let (old_secret, new_secret) = (old.item.open(), new.map(|new| new.item.open()));
+    let shown = new.unwrap_or(old);
+    let field = secret::field(new_secret.as_ref().unwrap_or(&old_secret), KEY);
+    let attributed = |it: KeyProblem| KeyProblem { finding: shown.environment.attribute(it.finding), ..it };
+    let Ok(before) = encryption::providers(&old_secret, KEY) else {
+        if new.is_some() && secret::field(&old_secret, KEY).text() == field.text() {
+            return Vec::new();
+        }
+        let problem = "this encryption config changes, and its previous revision is encrypted or cannot be read";
+        let problem =
+            KeyProblem::new(Verdict::NotCompared, &field.location(), problem, "make sure that it keeps every key");
+        return vec![attributed(problem.with_severity(Severity::Warning))];
+    };
+    let after = new_secret.as_ref().and_then(|secret| encryption::providers(secret, KEY).ok()).unwrap_or_default();
+    let [before, after] = [before, after].map(|providers| KeyRing::of(providers.into_iter().map(Key::Provider)));
+    let retired = retirements.of_namespace(&old.item.key().namespace, &shown.environment.name, shown.item.file());
+    let described = |Stranded { key, cause, .. }| {
+        let (what, fix) = match cause {
+            Cause::NotServed => (
+                "no longer serves all that it did",
+                "keep its API version, and list it in the first group that matches each of its resources",
+            ),
+            Cause::Overwritten => ("has other bytes now", "restore them, and give the new key a new name"),
+            _ if new.is_none() => ("is removed with this Secret", "keep the Secret"),
+            _ => ("is dropped", "keep it as a later provider, which only reads"),
+        };
+        let problem = format!("the provider {key} {what}, and data under it could never be read again");
+        let fix = format!("{fix}; once no data is left under it, add `{}` to `kms.retiredKeys`", key.retiring_entry());
+        KeyProblem::new(Verdict::Refused, &field.location(), problem, fix).about(&key)
+    };
+    key_safety::stranded(&before, &after, &retired, Keeper::Manifests)
+        .into_iter()
+        .map(described)
+        .map(attributed)
+        .collect()
+}
