@@ -75,6 +75,42 @@ const OTHERS: &[RoleDefinition] = &[
     role("Storage Blob Data Reader", "2a2b9908-6ea1-4ae2-8e65-a410df84e7d1"),
 ];
 
+/// The built-in roles of August 2026 that allow `Microsoft.Authorization/roleAssignments/write`, if only for some roles.
+const ASSIGNERS: &[RoleDefinition] = &[
+    OWNER,
+    role("Azure Container Storage Contributor", "95dd08a6-00bd-4661-84bf-f6726f83a4d0"),
+    role("Azure Container Storage Owner", "95de85bd-744d-4664-9dde-11430bc34793"),
+    role("Azure File Sync Administrator", "92b92042-07d9-4307-87f7-36a593fc5850"),
+    role("Azure IoT Operations Onboarding", "7b7c71ed-33fa-4ed2-a91a-e56d5da260b5"),
+    role("Azure Local Migrate Execute Expert", "1cfa4eac-9a23-481c-a793-bfb6958e836c"),
+    role("Azure Local Migrate Owner", "fd8ea4d5-6509-4db0-bada-356ab233b4fb"),
+    role("Azure Migrate Execute Expert", "1cfa4eac-9a23-481c-a793-bfb6958e836b"),
+    role("Azure Migrate Owner", "fd8ea4d5-6509-4db0-bada-356ab233b4fa"),
+    role("Azure Resilience Management Drills Administrator", "c914561b-1575-4601-af9c-a1356bf59818"),
+    role("Azure Resilience Management Drills Assets Administrator", "5a2ec2f1-2375-4950-9906-59ec1d979249"),
+    role("Azure Resilience Management Drills Target Resource Administrator", "e4c7f620-39b8-4688-bba2-70dd82ef367b"),
+    role("Azure Resilience Management Goals Administrator", "a2b7cc47-30ec-462f-a2f4-9ac6e1c266af"),
+    role("Azure Resilience Management Recovery Administrator", "481d9636-d9f0-468b-b93d-6056318e6f36"),
+    role("Azure Sphere Owner", "5a382001-fe36-41ff-bba4-8bf06bd54da9"),
+    role("Azure Stack HCI Administrator", "bda0d508-adf1-4af0-9c28-88919fc3ae06"),
+    role("Defender CSPM Storage Scanner Operator", "8480c0f0-4509-4229-9339-7c10018cb8c4"),
+    role("Defender for Storage Scanner Operator", "0f641de8-0b88-4198-bdef-bd8b45ceba96"),
+    role("DevCenter Owner", "4c6569b6-f23e-4295-9b90-bd4cc4ff3292"),
+    role("Foundry Account Owner", "e47c6f54-e4a2-4754-9501-8e0985b135e1"),
+    role("Foundry Owner", "c883944f-8b7b-4483-af10-35834be79c4a"),
+    role("Foundry Project Manager", "eadc314b-1a2d-4efa-be10-5d325db5065e"),
+    role("Key Vault Data Access Administrator", "8b54135c-b56d-4d72-a534-26097cfdc8d8"),
+    role("Microsoft Discovery Platform Administrator (Preview)", "7a2b6e6c-472e-4b39-8878-a26eb63d75c6"),
+    role("Role Based Access Control Administrator", "f58310d9-a9f6-439a-9e8d-f62e7b41a168"),
+    role("Storage Actions Task Assignment Contributor", "77789c21-1643-48a2-8f27-47f858540b51"),
+    role("User Access Administrator", "18d7d88d-d35e-4fb5-a5c3-7773c20a72d9"),
+    role("Virtual Machine Data Access Administrator (preview)", "66f75aeb-eabe-4b70-9f1e-c350c4c9ad04"),
+];
+
+fn named() -> impl Iterator<Item = &'static RoleDefinition> {
+    ALL.iter().chain(OTHERS).chain(ASSIGNERS)
+}
+
 /// Any role, built in or custom. It is shown by its name where that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
@@ -89,7 +125,12 @@ impl Role {
     }
 
     pub fn name(&self) -> Option<&'static str> {
-        ALL.iter().chain(OTHERS).find(|role| role.id == self.guid).map(|role| role.name)
+        named().find(|role| role.id == self.guid).map(|role| role.name)
+    }
+
+    /// False for a custom role too, whose definition only Azure has.
+    pub fn can_assign_roles(&self) -> bool {
+        ASSIGNERS.iter().any(|role| role.id == self.guid)
     }
 
     pub fn arm_id(&self, subscription: &str) -> String {
@@ -110,7 +151,7 @@ impl Format for Role {
 
     /// A name, a GUID, or a role definition's resource ID.
     fn parse(text: &str) -> Option<Self> {
-        if let Some(definition) = ALL.iter().chain(OTHERS).find(|role| role.name.eq_ignore_ascii_case(text)) {
+        if let Some(definition) = named().find(|role| role.name.eq_ignore_ascii_case(text)) {
             return Some(definition.into());
         }
         let definition = ArmId::parse(text).filter(|id| id.is_of_type(ResourceId::ROLE_DEFINITION));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::change::{AzureResource, Change, Impact, ResourceKind};
 use super::fact::key_name;
-use crate::azure::{ResourceId, roles};
+use crate::azure::{ArmId, ResourceId, roles};
 use crate::cluster::components::Scope;
 use crate::cluster::{ComponentId, Mode};
 use crate::config::iam::OnDelete;
@@ -32,6 +32,12 @@ struct Entry {
     is_made_by_iam: bool,
     /// No component signs in with it, so none waits for it.
     is_unused: bool,
+    /// Its component runs. That of a disabled capability keeps its identity.
+    is_running: bool,
+    /// The same identity without its client ID, for when it has yet to be made.
+    unmade: Option<AzureResource>,
+    /// What a reviewer has to know of a role assignment that is new.
+    caution: Option<(Impact, String)>,
 }
 
 fn text<T: ToString>(value: &Value<T>) -> Option<String> {
@@ -57,6 +63,9 @@ impl Entry {
             client_id: None,
             is_made_by_iam: false,
             is_unused: false,
+            is_running: false,
+            unmade: None,
+            caution: None,
         }
     }
 
@@ -73,12 +82,18 @@ impl Entry {
             purpose: format!("{} {purpose}", self.purpose),
             identifiers: [&self.identifiers, identifiers].concat(),
             is_made_by_iam: is_made,
+            unmade: None,
             ..self.clone()
         }
     }
 
     fn has_identifiers_of(&self, other: &Self) -> bool {
         self.identifiers.iter().zip(&other.identifiers).all(|(own, other)| may_be_equal(own, other))
+    }
+
+    /// Whether `iam` makes this, and it is the resource that `other` stands for.
+    fn is_made_as(&self, other: &Self) -> bool {
+        self.is_made_by_iam && self.has_identifiers_of(other)
     }
 
     fn is_same(&self, other: &Self) -> bool {
@@ -112,9 +127,19 @@ impl Footprint {
     pub fn compare(&self, after: &Self, is_running: bool, change: &mut Change) {
         let (old_entries, new_entries) = (self.by_purpose(), after.by_purpose());
         for new in &after.entries {
-            if !counterparts(&old_entries, new).any(|old| old.is_same(new)) {
-                change.azure_needs.push(new.resource.clone());
+            let predecessors = || counterparts(&old_entries, new);
+            if !predecessors().any(|old| old.is_same(new)) {
+                // Under another name it is another identity, and Azure gives that another client ID.
+                let has_old_client_id = predecessors().any(|old| old.client_id == new.client_id);
+                let unmade = new.unmade.as_ref().filter(|_| has_old_client_id);
+                change.azure_needs.push(unmade.unwrap_or(&new.resource).clone());
                 change.raise(if is_running && !new.is_unused { Impact::Disruptive } else { Impact::Safe });
+            }
+            if let Some((impact, note)) = &new.caution
+                && new.is_made_by_iam
+                && !predecessors().any(|old| old.is_made_as(new))
+            {
+                change.raise(*impact).note(note);
             }
         }
         for old in &self.entries {
@@ -123,10 +148,20 @@ impl Footprint {
                 if !successors.any(|new| new.is_same(old)) {
                     change.azure_leaves.push(old.resource.clone());
                 }
-            } else if !successors.any(|new| new.is_made_by_iam && new.has_identifiers_of(old)) {
+            } else if !successors.any(|new| new.is_made_as(old)) {
                 self.drop_from_output(old, after, change);
+                if is_running && old.resource.kind != ResourceKind::Identity && after.is_signed_in_as(old) {
+                    change.raise(Impact::Destructive).note("a running component depends on what `iam` no longer makes");
+                }
             }
         }
+    }
+
+    /// Whether a component signs in as the identity that `part` belongs to.
+    fn is_signed_in_as(&self, part: &Entry) -> bool {
+        self.entries.iter().any(|it| {
+            it.resource.kind == ResourceKind::Identity && it.resource.owner == part.resource.owner && it.is_running
+        })
     }
 
     /// Terraform deletes what leaves its configuration, whatever `onDelete` says. A grant or a credential can be made
@@ -178,6 +213,8 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
         client_id,
         is_made_by_iam: config.is_some() && !identity.existing.identity,
         is_unused: identity.component.is_none(),
+        is_running: identity.component.is_some() && identity.is_used,
+        unmade: Some(named_identity(identity, config.is_some(), &None).owned_by(label)),
         ..Entry::new(resource, label, identifiers)
     };
 
@@ -193,14 +230,24 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
         let resource = granted(&grant.role.to_string(), &scope(intent, grant));
         let vault = vault(intent).filter(|_| grant.purpose == Some(Scope::Vault));
         let identifiers = [text(&grant.scope), vault, configured(text(&grant.name))];
-        entries.push(own.part(
-            resource,
-            grant.role.guid(),
-            &identifiers,
-            config.is_some() && !identity.existing.grants,
-        ));
+        let is_made = config.is_some() && !identity.existing.grants;
+        let part = own.part(resource, grant.role.guid(), &identifiers, is_made);
+        entries.push(Entry { caution: caution(grant), ..part });
     }
     entries
+}
+
+/// Whoever signs in with such a role can take over more than the cluster.
+fn caution(grant: &Grant) -> Option<(Impact, String)> {
+    let (role, scope) = (&grant.role, grant.scope.written().and_then(|scope| ArmId::parse(scope)));
+    if role.can_assign_roles() {
+        Some((Impact::Destructive, format!("{role} can assign roles, also to its own identity")))
+    } else if scope.is_some_and(|scope| scope.group().is_none()) {
+        Some((Impact::Destructive, format!("{role} is assigned above a resource group")))
+    } else {
+        let note = format!("the role {role} is not known, so make sure that it cannot assign roles");
+        role.name().is_none().then_some((Impact::Safe, note))
+    }
 }
 
 /// Without an `iam` config, its name is only the one that HyperShift's CLI would give it.

@@ -161,14 +161,16 @@ fn another_tenant_strands_the_cluster() {
 }
 
 #[test]
-fn an_identity_that_iam_replaces_is_destructive_and_a_grant_is_not() {
+fn what_is_in_use_and_leaves_the_output_of_iam_is_destructive() {
     let before = with_iam(cluster("workload"));
     for (key, value, headline) in [
         ("identityResourceGroup", "other", "destructive: `identityResourceGroup` of the iam config changes"),
         ("location", "eastus2", "destructive: `location` of the iam config is set"),
         ("names.ingress", "id-ingress", "destructive: `names.ingress` of the iam config is set"),
-        ("dnsZoneResourceGroup", "other", "disruptive: `dnsZoneResourceGroup` of the iam config changes"),
-        ("roles.ingress", "Reader", "disruptive: `roles.ingress` of the iam config is set"),
+        ("dnsZoneResourceGroup", "other", "destructive: `dnsZoneResourceGroup` of the iam config changes"),
+        ("roles.ingress", "Reader", "destructive: `roles.ingress` of the iam config is set"),
+        ("existing.disk", "{grants: true}", "destructive: `existing.disk` of the iam config is set"),
+        ("existing.disk", "{credentials: true}", "destructive: `existing.disk` of the iam config is set"),
         ("onDelete", "Delete", "safe: `onDelete` of the iam config is set"),
         ("extraIdentities", "[{name: app}]", "safe: `extraIdentities` of the iam config is set"),
     ] {
@@ -176,6 +178,47 @@ fn an_identity_that_iam_replaces_is_destructive_and_a_grant_is_not() {
     }
     only_change(&before, &cluster("workload"), "destructive: the iam config is removed");
     only_change(&cluster("workload"), &before, "safe: the iam config is set");
+}
+
+#[test]
+fn what_no_component_uses_may_leave_the_output_of_iam() {
+    let before = with_iam(cluster("workload")).set(CLUSTER, "spec.capabilities.disabled", "[ImageRegistry]");
+    let after = before.clone().set(IAM, "spec.existing.imageRegistry", "{credentials: true}");
+    only_change(&before, &after, "disruptive: `existing.imageRegistry` of the iam config is set");
+}
+
+#[test]
+fn a_new_role_is_destructive_if_it_assigns_roles_or_lies_above_a_resource_group() {
+    let before = with_iam(cluster("workload"));
+    let with_role = |role: &str, scope: &str| {
+        let grant = json!({"role": role, "scope": format!("/subscriptions/{{subscriptionID}}{scope}")});
+        before.clone().set_json(IAM, "spec.extraIdentities", json!([{"name": "app", "grants": [grant]}]))
+    };
+    for (role, scope, impact) in [
+        ("Owner", "/resourceGroups/app", "destructive"),
+        ("18D7D88D-D35E-4FB5-A5C3-7773C20A72D9", "/resourceGroups/app", "destructive"),
+        ("Key Vault Data Access Administrator", "/resourceGroups/app", "destructive"),
+        ("Reader", "/", "destructive"),
+        ("Contributor", "/resourceGroups/app", "safe"),
+    ] {
+        let headline = format!("{impact}: `extraIdentities` of the iam config is set");
+        only_change(&before, &with_role(role, scope), &headline);
+    }
+    let (narrow, wide) = (with_role("Reader", "/resourceGroups/app"), with_role("Reader", ""));
+    only_change(&narrow, &wide, "destructive: `extraIdentities` of the iam config changes");
+    only_change(
+        &wide,
+        &wide.clone().set(IAM, "spec.onDelete", "Detach").set(IAM, "spec.onConflict", "Replace"),
+        "safe: `onConflict` of the iam config is set",
+    );
+}
+
+#[test]
+fn an_identity_that_is_not_made_yet_has_no_client_id() {
+    let before = with_iam(cluster("workload"));
+    let change = changes(&before, &before.clone().set(IAM, "spec.names.ingress", "id-ingress")).remove(0);
+    assert!(change["azureNeeds"][0]["description"].as_str().unwrap().ends_with("/id-ingress"), "{change}");
+    assert_contains(&change["azureLeaves"][0].to_string(), &client_id(5));
 }
 
 #[test]

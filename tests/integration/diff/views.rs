@@ -50,12 +50,14 @@ fn a_component_has_one_line_of_short_names_and_json_has_the_ids() {
     let before = with_iam(cluster("workload"));
     let after = before.clone().set(IAM, "spec.location", "eastus2");
     let shown = diff(&before, &after, &[]).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_contains(&shown, "ingress: identity demo-ingress-demo-x7k2p in identities, client ID c11e0000-");
+    let (needed, left) = shown.split_once("stays behind").unwrap();
+    assert_contains(needed, "ingress: identity demo-ingress-demo-x7k2p in identities; ");
+    assert_contains(left, "ingress: identity demo-ingress-demo-x7k2p in identities, client ID c11e0000-");
     assert_contains(
         &shown,
         "; 1 credential; Azure Red Hat OpenShift Cluster Ingress Operator on demo, demo-network, dns",
     );
-    assert!(!shown.contains("/subscriptions/") && !shown.contains("stays behind"), "{shown}");
+    assert!(!shown.contains("/subscriptions/"), "{shown}");
     assert_contains(&changes(&before, &after)[0]["azureNeeds"].to_string(), "/resourceGroups/dns");
 }
 
