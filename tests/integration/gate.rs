@@ -249,8 +249,8 @@ fn diff_stops_the_encryption_configs_that_check_stops() {
         secret.replace("name: etcd", "name: kas-secret-encryption-config")
     };
     let (one, two) = (config("ENC[one]"), config("ENC[two]"));
-    stops(&[("config.yaml", &one)], &[("config.yaml", &two)], AT_RISK);
-    stops(&[("a.yaml", &keyed("v1")), ("config.yaml", &one)], &[("config.yaml", &two)], AT_RISK);
+    stops(&[("config.yaml", &one)], &[("config.yaml", &two)], STRANDED);
+    stops(&[("a.yaml", &keyed("v1")), ("config.yaml", &one)], &[("config.yaml", &two)], STRANDED);
     let plain =
         config("{kind: EncryptionConfiguration, resources: [{resources: [secrets], providers: [{kms: {name: a}}]}]}");
     stops(&[("east/config.yaml", &plain), ("west/config.yaml", &plain)], &[("west/config.yaml", "")], STRANDED);

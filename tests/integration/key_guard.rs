@@ -195,6 +195,21 @@ fn a_local_key_of_an_encryption_config_is_guarded_by_name_and_bytes() {
 }
 
 #[test]
+fn an_encryption_config_that_cannot_be_read_is_never_one_without_keys() {
+    let secret = "Secret/kas-secret-encryption-config";
+    let (keyed, plain) = (encryption_config(&[("secrets", KMS)]), encryption_config(&[("secrets", PLAIN)]));
+    for text in ["'ENC[data]'", "'resources: ['", "''"] {
+        let unreadable = keyed.clone().set(secret, "stringData.config.yaml", text);
+        assert_eq!(after(&unreadable, &unreadable), NONE);
+        for (old, new) in [(&keyed, &unreadable), (&plain, &unreadable), (&unreadable, &keyed)] {
+            let repository = Repository::with(&[("a.yaml", &old.to_documents())]);
+            let run = repository.write(&[("a.yaml", &new.to_documents())]).run("check --previous-ref HEAD .").exits(1);
+            assert_contains(&run.stdout, "its keys were not compared");
+        }
+    }
+}
+
+#[test]
 fn beside_rendered_output_a_config_retires_only_where_its_selector_can_reach() {
     let new = encryption_config(&[("secrets", "{kms: {apiVersion: v2, name: other}}")]);
     let cases = [

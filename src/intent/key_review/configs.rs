@@ -8,7 +8,8 @@ use crate::intent::key_safety::{self, Cause, Keeper, Key, KeyRing, Stranded};
 use crate::intent::pairing::{Change, Placed, PlacedItem, all_of_kind, pair_namesakes};
 use crate::intent::retired::Retirements;
 use crate::intent::{Deployed, Environment};
-use crate::krm::{Kind, Severity, secret};
+use crate::krm::{Field, Finding, Kind, Object, Severity, secret};
+use crate::yaml::Value;
 
 pub(super) fn compare<'e>(
     base: &'e [Environment<'e>],
@@ -85,16 +86,14 @@ fn compare_one(old: PlacedItem<'_>, new: Option<PlacedItem<'_>>, retirements: &R
     let shown = new.unwrap_or(old);
     let field = secret::field(new_secret.as_ref().unwrap_or(&old_secret), KEY);
     let attributed = |it: KeyProblem| KeyProblem { finding: shown.environment.attribute(it.finding), ..it };
-    let Ok(before) = encryption::providers(&old_secret, KEY) else {
-        if new.is_some() && secret::field(&old_secret, KEY).text() == field.text() {
-            return Vec::new();
-        }
-        let problem = "this encryption config changes, and its previous revision is encrypted or cannot be read";
-        let problem =
-            KeyProblem::new(Verdict::NotCompared, &field.location(), problem, "make sure that it keeps every key");
-        return vec![attributed(problem.with_severity(Severity::Warning))];
+    let before = encryption::providers(&old_secret, KEY);
+    let after = new_secret.as_ref().map_or(Ok(Vec::new()), |secret| encryption::providers(secret, KEY));
+    let (before, after) = match (before, after) {
+        (Ok(before), Ok(after)) => (before, after),
+        _ if new_secret.as_ref().is_some_and(|new| content(new) == content(&old_secret)) => return Vec::new(),
+        (Err(fault), _) => return vec![attributed(not_compared(&field, "the base revision", &fault))],
+        (_, Err(fault)) => return vec![attributed(not_compared(&field, "this revision", &fault))],
     };
-    let after = new_secret.as_ref().and_then(|secret| encryption::providers(secret, KEY).ok()).unwrap_or_default();
     let [before, after] = [before, after].map(|providers| KeyRing::of(providers.into_iter().map(Key::Provider)));
     let retired = retirements.of_namespace(&old.item.key().namespace, &shown.environment.name, shown.item.file());
     let described = |Stranded { key, cause, .. }| {
@@ -116,4 +115,19 @@ fn compare_one(old: PlacedItem<'_>, new: Option<PlacedItem<'_>>, retirements: &R
         .map(described)
         .map(attributed)
         .collect()
+}
+
+/// What a Secret holds under `KEY` or, if it has no such key, all that it holds.
+fn content(secret: &Object<'_>) -> Vec<Option<Value>> {
+    let own = secret::field(secret, KEY);
+    let fields = if own.exists() { vec![own] } else { vec![secret.at("data"), secret.at("stringData")] };
+    fields.iter().map(|field| field.node().map(|node| node.to_value())).collect()
+}
+
+/// A config that cannot be read may hold any key, so it is never taken for one that holds none.
+fn not_compared(field: &Field<'_>, revision: &str, fault: &Finding) -> KeyProblem {
+    let problem =
+        format!("this encryption config changes, and its keys were not compared: in {revision}, {}", fault.problem);
+    let fix = "make both revisions readable, for example by decrypting them, and compare them with `--previous`";
+    KeyProblem::new(Verdict::NotCompared, &field.location(), problem, fix)
 }
