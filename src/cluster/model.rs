@@ -97,6 +97,7 @@ impl<'t> Cluster<'t> {
         let field = self.spec.get("issuerURL");
         let (url, host) =
             (field.text(), field.text().split(['/', ':']).nth(3).unwrap_or_default().to_ascii_lowercase());
+        let host = host.trim_end_matches('.');
         let is_local = [".svc", ".local", ".localhost", "kubernetes.default"].iter().any(|end| host.ends_with(end));
         let is_private = |address: Ipv4Addr| address.is_loopback() || address.is_private() || address.is_link_local();
         let problem = match () {

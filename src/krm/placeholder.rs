@@ -83,15 +83,52 @@ pub fn names_a_value(text: &str) -> bool {
     let is_hint = |word: &&str| {
         ["your", "xxx"].iter().any(|it| word.starts_with(it)) || ["todo", "tba", "tbd", "tid"].contains(word)
     };
-    let is_constant = text.contains('_') && text.bytes().all(|byte| byte == b'_' || byte.is_ascii_uppercase());
     let is_wordy = !text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'/');
     let is_bracketed = text.starts_with(['{', '[']) && text.ends_with(['}', ']']);
     let names_an_id = ["clientid", "tenantid", "principalid", "objectid", "guid", "uuid"];
     let letters = words.concat();
     words.is_empty()
         || words.iter().any(is_hint)
-        || is_constant
+        || is_in_capitals(text)
         || is_wordy && (is_bracketed || names_an_id.iter().any(|name| letters.contains(name)))
+}
+
+/// `K8S_VAULT_NAME`, or words in capitals that are too long to be a keyword in the wrong case, such as `CERTIFICATE`.
+fn is_in_capitals(text: &str) -> bool {
+    const LONGEST_KEYWORD: usize = 12;
+    let is_variable = text.contains('_');
+    let fits = |c: char| c.is_ascii_uppercase() || "_-. ".contains(c) || is_variable && c.is_ascii_digit();
+    (is_variable || text.len() > LONGEST_KEYWORD) && text.chars().all(fits)
+}
+
+/// Whether all of `text` stands for a secret that is kept elsewhere. A real one may hold any sign or word by chance.
+pub fn stands_for_a_secret(text: &str) -> bool {
+    const BRACKETS: [(&str, &str); 8] =
+        [("${", "}"), ("$(", ")"), ("<", ">"), ("{", "}"), ("#{", "}#"), ("__", "__"), ("@@", "@@"), ("%", "%")];
+    let text = text.trim();
+    let is_enclosed = |(open, close): &(&str, &str)| text.strip_prefix(open).is_some_and(|rest| rest.ends_with(close));
+    let is_variable = text.strip_prefix('$').is_some_and(|name| {
+        let is_constant = name.bytes().all(|byte| byte == b'_' || byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        is_constant || is_prose(name) && name.to_ascii_lowercase().contains("secret")
+    });
+    // Webhooks replace these in the pod: akv2k8s and Bank-Vaults.
+    let is_reference = text.contains("@azurekeyvault") || text.starts_with("vault:");
+    BRACKETS.iter().any(is_enclosed)
+        || is_variable
+        || is_reference
+        || is_dummy(text)
+        || asks_to_be_replaced(text)
+        || is_prose(text) && names_a_value(text)
+}
+
+/// Words in one letter case, or capitalised. A generated password has digits, signs, or capitals anywhere.
+fn is_prose(text: &str) -> bool {
+    let has_one_case = |word: &str| {
+        let rest = || word.chars().skip(1);
+        word.chars().all(|c| c.is_ascii_alphabetic())
+            && (rest().all(|c| c.is_ascii_lowercase()) || rest().all(|c| c.is_ascii_uppercase()))
+    };
+    text.split(['-', '_', ' ', '.', '*', '[', ']']).all(has_one_case)
 }
 
 #[cfg(test)]
@@ -115,12 +152,36 @@ mod tests {
     }
 
     #[test]
+    fn only_a_whole_value_stands_for_a_secret() {
+        let variables = ["${SECRET}", "$(SECRET)", "$SECRET_2", "$client_secret", "{{ .Values.secret }}", "%SECRET%"];
+        let descriptions = ["<path:kv#secret>", "your-client-secret", "xxxx", "****", "CHANGEME", "db@azurekeyvault"];
+        for text in variables.into_iter().chain(descriptions) {
+            assert!(stands_for_a_secret(text), "{text}");
+        }
+        for text in
+            ["a8Q~xxxUp9k", "xxxUpkLmNpQ", "$ecret9Pw", "pa$(s1", "a{b$c", "_a__bc__9", "!@#$%^&", "tbd.9Zq", "AB_9X2Q"]
+        {
+            assert!(!stands_for_a_secret(text), "{text}");
+        }
+    }
+
+    #[test]
     fn a_description_is_told_from_a_wrong_value() {
         for text in ["CLIENT_ID", "client_id", "your-vault", "xxxxxxxx-xxxx", "***", "{vault}", "my client id", "TODO"]
         {
             assert!(names_a_value(text), "{text}");
         }
-        for text in ["app-identity", "my_vault", "{c11e0000-0000-4000-8000-000000000001}", "c11e0000-0000"] {
+        assert!(
+            ["THE-NAME-OF-THE-KEY-VAULT-GOES-HERE", "K8S_VAULT", "MANAGEDIDENTITYNAME"].into_iter().all(names_a_value)
+        );
+        for text in [
+            "SECRET",
+            "KV-PROD-WESTEUROPE-SHARED-001",
+            "app-identity",
+            "my_vault",
+            "{c11e0000-0000-4000-8000-000000000001}",
+            "c11e0000-0000",
+        ] {
             assert!(!names_a_value(text), "{text}");
         }
     }

@@ -70,3 +70,17 @@ a cluster that leaves Azure:
   after: true
   edit: {"type: Azure": "type: None"}
   finds: [error api/immutable was `Azure`, warning cluster/removed pruning]
+
+# api/name and host names
+a name and a namespace that Azure would take:
+  sound: [credential]
+  edit: {"{name: shop-blue, namespace: store}": "{name: Shop_blue, namespace: my.store}"}
+  finds: [error api/name `Shop_blue`, error api/name `my.store`]
+a name and a namespace in capitals:
+  sound: [credential]
+  edit: {"{name: shop-blue, namespace: store}": "{name: CREDENTIAL_NAME, namespace: NAMESPACE}"}
+  finds: [info package/placeholder 2 placeholders]
+host names with a final dot:
+  sound: [cluster]
+  edit: {"  infraID:": "  dns: {baseDomain: example.com.}\n  kubeAPIServerDNSName: api.example.com.\n  infraID:"}
+  finds: [error api/value baseDomain, error api/value kubeAPIServerDNSName]

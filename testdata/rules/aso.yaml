@@ -202,6 +202,11 @@ a policy as a label:
   sound: [identity]
   edit: {"{name: shop-id,": "{name: shop-id, labels: {serviceoperator.azure.com/reconcile-policy: skip},"}
   finds: [error aso/reconcile-policy make it an annotation]
+an owner that changes its form:
+  sound: [credential]
+  after: true
+  edit: {"{name: shop-id}": "{armId: /subscriptions/5b5e0000-0000-4000-8000-000000000002/resourceGroups/a/providers/Microsoft.ManagedIdentity/userAssignedIdentities/shop-id}"}
+  finds: [error aso/frozen-field was given as `name`]
 a changed owner:
   sound: [credential]
   after: true

@@ -125,3 +125,11 @@ one credential under two IDs of one identity:
   edit: {"owner: {name: identities}": "owner: {armId: /subscriptions/s/resourceGroups/rg-identities}"}
   add: "{apiVersion: managedidentity.azure.com/v1api20230131, kind: FederatedIdentityCredential, metadata: {name: other, namespace: till}, spec: {owner: {armId: /subscriptions/S/resourceGroups/rg-identities/providers/Microsoft.ManagedIdentity/userAssignedIdentities/shop-id}, audiences: [a], issuer: 'https://oidc.example.com/blue', subject: 'system:serviceaccount:store:shop'}}"
   finds: [error federation/duplicate-credential same issuer and subject, info federation/parallel-writes at once]
+a known issuer with a final dot:
+  sound: [credential]
+  edit: {oidc.example.com/blue: token.actions.githubusercontent.com.}
+  finds: [error federation/issuer-url ends in no dot]
+a local issuer with a final dot:
+  sound: [cluster]
+  edit: {oidc.example.com/demo: kubernetes.default.svc.}
+  finds: [error federation/issuer-unreachable is local]

@@ -17,6 +17,14 @@ a sidecar that mounts the socket elsewhere:
 a sidecar whose socket is yet to be filled in:
   sound: [api-server]
   edit: {"addr=unix:///opt/active.socket": "addr=${SOCKET}"}
+two sidecars that leave their metrics port at its default:
+  sound: [api-server]
+  edit: {"  volumes:": "  - {name: old, image: kms, args: [--keyvault-name=etcd, --healthz-port=8788], volumeMounts: [{name: sockets, mountPath: /opt}]}\n  volumes:"}
+  finds: [error kms/socket 8095]
+a sidecar whose metrics are on the health port of another:
+  sound: [api-server]
+  edit: {"  volumes:": "  - {name: old, image: kms, args: [--keyvault-name=etcd, --healthz-port=8788, --metrics-addr=8787], volumeMounts: [{name: sockets, mountPath: /opt}]}\n  volumes:"}
+  finds: [error kms/socket 8787]
 an encryption config without a KMS provider:
   sound: [api-server]
   edit: {'{kms: {apiVersion: v2, name: azure, endpoint: "unix:///opt/active.socket"}}': "{identity: {}}"}

@@ -53,7 +53,10 @@ fn aescbc() -> String {
 }
 
 fn secret(data: &str) -> String {
-    format!("{{apiVersion: v1, kind: Secret, metadata: {{name: etcd, namespace: clusters}}, stringData: {{{data}}}}}")
+    format!(
+        "{{apiVersion: v1, kind: Secret, metadata: {{name: etcd, namespace: clusters, \
+         annotations: {{hcp-identity.io/ignore: secrets/plain-key}}}}, stringData: {{{data}}}}}"
+    )
 }
 
 #[test]

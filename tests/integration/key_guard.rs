@@ -104,7 +104,8 @@ fn aescbc(release: &str, keys: &str) -> Objects {
 
 fn key_secret(name: &str, bytes: &str) -> String {
     format!(
-        "{{apiVersion: v1, kind: Secret, metadata: {{name: {name}, namespace: clusters}}, stringData: {{key: {bytes}}}}}"
+        "{{apiVersion: v1, kind: Secret, metadata: {{name: {name}, namespace: clusters, \
+         annotations: {{hcp-identity.io/ignore: secrets/plain-key}}}}, stringData: {{key: {bytes}}}}}"
     )
 }
 

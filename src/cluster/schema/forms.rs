@@ -26,7 +26,18 @@ pub const SECRET_NAME: Form = (|text| regex!("^[a-zA-Z0-9-]+$").is_match(text), 
 pub const URL: Form = (is_request_uri, "a URL, such as https://oidc.example.com/prod");
 pub const HOSTNAME: Form = (
     |text| regex!(r"^(?:[a-zA-Z0-9-]+\.)+[a-zA-Z]{2,}$").is_match(text),
-    "a host name with a domain, such as api.example.com",
+    "a host name with a domain and no final dot, such as api.example.com",
+);
+pub const DOMAIN: Form = (
+    |text| regex!("^[a-zA-Z0-9-]*$").is_match(text) || HOSTNAME.0(text),
+    "a domain name with no final dot, such as example.com",
+);
+pub const ADDRESS: Form = (
+    |text| {
+        regex!(r"^(([a-zA-Z0-9][-a-zA-Z0-9]*\.)+[a-zA-Z]{2,}|localhost|(\d{1,3}\.){3}\d{1,3})$").is_match(text)
+            || !text.contains('.') && text.parse::<Ipv6Addr>().is_ok()
+    },
+    "an IP address, or a host name with no final dot",
 );
 pub const RESOURCE_GROUP: Form = (
     |text| regex!(r"^[a-zA-Z0-9_()\-\.]{1,89}[a-zA-Z0-9_()\-]$").is_match(text),
@@ -110,6 +121,8 @@ mod tests {
 
     #[test]
     fn names() {
+        assert_form(DOMAIN, &["", "example", "a.example.com"], &["example.com.", "example.", "a_b"]);
+        assert_form(ADDRESS, &["localhost", "a.example.com", "10.0.0.1", "fd00::1"], &["a.example.com.", "node"]);
         let guid = "c11e0000-0000-4000-8000-00000000000A";
         assert_form(GUID, &[guid], &[&guid[1..], &format!("{guid}\n")]);
         assert_form(LABEL, &["a", "a-1"], &["", "a-", "A", "a.b"]);

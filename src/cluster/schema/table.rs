@@ -38,6 +38,7 @@ const fn formed(min: usize, max: usize, form: Form) -> Shape {
 const SHORT: Shape = text(0, 255);
 const FILLED: Shape = text(1, 255);
 const GUID: Shape = formed(36, 36, forms::GUID);
+const DOMAIN: Shape = formed(0, 253, forms::DOMAIN);
 const REFERENCE: Shape = object(&[may("name", &text(0, usize::MAX))]);
 
 /// The cluster, around the blocks that differ between its shapes.
@@ -52,6 +53,8 @@ macro_rules! cluster {
                     must("release", &Open(&[must("image", &Unchecked)])),
                     may("infraID", &formed(1, 253, forms::LABEL)),
                     may("issuerURL", &formed(0, 255, forms::URL)),
+                    may("dns", &Open(&[must("baseDomain", &DOMAIN), may("baseDomainPrefix", &DOMAIN)])),
+                    may("kubeAPIServerDNSName", &DOMAIN),
                     may("capabilities", &CAPABILITY_LISTS),
                     must("services", &List { of: &SERVICE, min: 4, max: 6, unique: false }),
                     may("serviceAccountSigningKey", &Unchecked),
@@ -107,7 +110,7 @@ const STRATEGY: Shape = Closed(
         may(
             "nodePort",
             &object(&[
-                must("address", &text(1, 253)),
+                must("address", &formed(1, 253, forms::ADDRESS)),
                 may("port", &Integer { min: i32::MIN as i128, max: i32::MAX as i128 }),
             ]),
         ),

@@ -13,6 +13,10 @@ fn check(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
     if let Some(fault) =
         aso::name_fault(kind, field.text()).filter(|_| field.name() == "azureName" || !is_named_elsewhere())
     {
-        report.add(field.finding(&AZURE_NAME, fault, "set `azureName` to such a name"));
+        report.add(
+            field
+                .finding(&AZURE_NAME, fault, "set `azureName` to such a name")
+                .placeholder_if(names_a_value(field.text())),
+        );
     }
 }

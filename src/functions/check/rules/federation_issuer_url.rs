@@ -44,6 +44,7 @@ fn fault(issuer: &str) -> Option<(&'static str, &'static str)> {
     let Some((host, path)) = url.and_then(|url| Some((url.authority()?.host(), url.path().as_str()))) else {
         return Some(("this is no https URL, so Azure can fetch no keys from it", PRINT_IT));
     };
+    let (has_final_dot, host) = (host.ends_with('.'), host.trim_end_matches('.'));
     let is_aks = is_aks(host);
     let has_no_slash = ["token.actions.githubusercontent.com", "container.googleapis.com"].contains(&host)
         || host.starts_with("oidc.eks.");
@@ -52,6 +53,7 @@ fn fault(issuer: &str) -> Option<(&'static str, &'static str)> {
         (path.contains("/.well-known/"), "this is the discovery document, not the issuer", "end before `.well-known`"),
         (is_local, "Azure cannot reach an issuer inside the cluster", "publish the cluster's keys at a public URL"),
         (host.ends_with(".azmk8s.io"), "this is the cluster's API server, not its issuer", PRINT_IT),
+        (has_final_dot && (is_aks || has_no_slash), "this issuer's host name ends in no dot", "remove it"),
         (is_aks && !path.ends_with('/'), "an AKS issuer ends in a slash, and Azure compares exactly", "add it"),
         (is_aks && path.ends_with("//"), "an AKS issuer ends in one slash, and Azure compares exactly", "remove one"),
         (has_no_slash && path.ends_with('/'), "this issuer ends in no slash, and Azure compares exactly", "remove it"),

@@ -7,7 +7,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The KMS sidecars do not fit the encryption config, or each other.",
     help: "Each endpoint of the config needs exactly one sidecar that listens there, on a volume that \
-        kube-apiserver mounts too, and each sidecar its own health port. Otherwise kube-apiserver never becomes ready.",
+        kube-apiserver mounts too, and each sidecar its own health port and metrics port. Otherwise kube-apiserver never becomes ready.",
     example: Example::of(
         r#"
  apiVersion: v1
@@ -37,6 +37,11 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Chain(check
 const LISTEN: &str = "--listen-addr";
 /// Where Azure's KMS provider listens without that flag.
 const DEFAULT_ADDRESS: &str = "unix:///opt/azurekms.socket";
+/// The flags that give an address, each with the default of Azure's KMS provider.
+const ADDRESSES: [(&str, &str); 3] =
+    [(LISTEN, DEFAULT_ADDRESS), ("--healthz-port", "8787"), ("--metrics-addr", "8095")];
+/// Only Azure's KMS provider has this flag.
+const VAULT: &str = "--keyvault-name";
 
 struct Sidecar<'t> {
     container: Field<'t>,
@@ -47,7 +52,7 @@ struct Sidecar<'t> {
 
 impl<'t> Sidecar<'t> {
     fn of(container: Field<'t>) -> Option<Self> {
-        let by_default = || pod::flag_value(&container, "--keyvault-name").map(|(flag, _)| (flag, DEFAULT_ADDRESS));
+        let by_default = || pod::flag_value(&container, VAULT).map(|(flag, _)| (flag, DEFAULT_ADDRESS));
         let (flag, address) = pod::flag_value(&container, LISTEN).or_else(by_default)?;
         (address.starts_with("unix://") || is_unfinished(address)).then_some(Self { container, flag, address })
     }
@@ -55,15 +60,7 @@ impl<'t> Sidecar<'t> {
 
 fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
     let sidecars: Vec<_> = chain.pod.containers().filter_map(Sidecar::of).collect();
-    let mut taken = HashSet::new();
-    for flag in [LISTEN, "--healthz-port"] {
-        for (word, value) in sidecars.iter().filter_map(|sidecar| pod::flag_value(&sidecar.container, flag)) {
-            if !taken.insert(value) {
-                let problem = format!("another sidecar has the same `{flag}`, and only one can listen there");
-                report.add(word.finding(&RULE, problem, "change one"));
-            }
-        }
-    }
+    report_shared_addresses(&sidecars, report);
     let names_config = |volume: &Field<'_>| {
         volume.node().and_then(|it| it.get("secret")?.str_at("secretName")) == Some(encryption::SECRET)
     };
@@ -72,6 +69,24 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
         && !sidecars.iter().any(|sidecar| is_unfinished(sidecar.address))
     {
         report.extend(unshared(&sidecars).or_else(|| unserved(index, chain, &sidecars, &volume)));
+    }
+}
+
+/// The containers of a pod share one network, so a port can be taken once, by whichever flag.
+fn report_shared_addresses(sidecars: &[Sidecar<'_>], report: &mut Report) {
+    let mut taken = HashSet::new();
+    for Sidecar { container, .. } in sidecars {
+        for (flag, default) in ADDRESSES {
+            let given = pod::flag_value(container, flag);
+            let is_default = given.is_none();
+            let by_default = || pod::flag_value(container, VAULT).map(|(word, _)| (word, default));
+            let Some((word, address)) = given.or_else(by_default) else { continue };
+            if !taken.insert(address) {
+                let origin = if is_default { "the default" } else { "the value" };
+                let problem = format!("a sidecar already listens on {address:.100}, {origin} of this one's `{flag}`");
+                report.add(word.finding(&RULE, problem, format!("give this sidecar a `{flag}` of its own")));
+            }
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod api_combination;
 mod api_immutable;
 mod api_kind;
+mod api_name;
 mod api_required;
 mod api_schema;
 mod api_services;
@@ -75,6 +76,7 @@ mod roles_principal;
 mod roles_vault_access;
 mod secrets_admin_kubeconfig;
 mod secrets_literal_env;
+mod secrets_plain_key;
 mod workload_annotation;
 mod workload_client_id;
 mod workload_credential;
@@ -92,6 +94,7 @@ pub(super) static ALL: &[&[Check]] = &[
     api_combination::CHECKS,
     api_immutable::CHECKS,
     api_kind::CHECKS,
+    api_name::CHECKS,
     api_required::CHECKS,
     api_schema::CHECKS,
     api_services::CHECKS,
@@ -164,6 +167,7 @@ pub(super) static ALL: &[&[Check]] = &[
     roles_vault_access::CHECKS,
     secrets_admin_kubeconfig::CHECKS,
     secrets_literal_env::CHECKS,
+    secrets_plain_key::CHECKS,
     workload_annotation::CHECKS,
     workload_client_id::CHECKS,
     workload_credential::CHECKS,

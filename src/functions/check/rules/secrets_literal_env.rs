@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::krm::placeholder::asks_to_be_replaced;
+use crate::krm::placeholder::stands_for_a_secret;
 
 static RULE: Rule = Rule {
     id: "secrets/literal-env",
@@ -42,17 +42,10 @@ fn check(_: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
             continue;
         }
         let value = variable.get("value");
-        if !value.is_blank() && !is_open(&value) {
+        if !value.is_blank() && !stands_for_a_secret(value.text()) {
             let problem = format!("{name} is given in plain text");
             let fix = "use `valueFrom.secretKeyRef`, and rotate the secret";
             report.add(Finding { field_state: FieldState::Value, ..value.finding(&RULE, problem, fix) });
         }
     }
-}
-
-/// A password may well hold a `$`, a `<` or a `%`, so a placeholder has to make up all of the value.
-fn is_open(value: &Field<'_>) -> bool {
-    let text = value.text();
-    let is_whole = text.starts_with(['$', '<', '_', '%', '@']) || text.contains('{') || text.contains("$(");
-    value.is_placeholder() && is_whole || asks_to_be_replaced(text) || names_a_value(text)
 }
