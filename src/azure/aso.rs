@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::krm::Kind;
+use crate::krm::{Field, Kind, Object};
 
 pub const IDENTITY: Kind = Kind::new("managedidentity.azure.com/v1api20230131", "UserAssignedIdentity");
 pub const CREDENTIAL: Kind = Kind::new("managedidentity.azure.com/v1api20230131", "FederatedIdentityCredential");
@@ -34,6 +34,11 @@ pub fn name_fault(kind: Kind, name: &str) -> Option<String> {
     })
 }
 
+/// The object's name in Azure, and the field that gives it.
+pub fn azure_name<'t>(object: &'t Object<'t>) -> Field<'t> {
+    Some(object.at("spec.azureName")).filter(|name| !name.is_blank()).unwrap_or_else(|| object.at("metadata.name"))
+}
+
 /// The name of the object for an identity or a credential. Kubernetes takes neither capitals nor underscores.
 pub fn object_name(azure_name: &str) -> String {
     azure_name.to_ascii_lowercase().replace('_', "-").trim_end_matches('-').into()
@@ -49,7 +54,7 @@ pub enum Reference {
 #[derive(Serialize)]
 pub struct ConfigMapKey<'a> {
     pub name: &'a str,
-    pub key: &'static str,
+    pub key: &'a str,
 }
 
 #[derive(Serialize)]

@@ -4,6 +4,7 @@ pub mod aso;
 pub mod capz;
 mod cloud;
 pub mod cloud_config;
+pub mod embedded;
 pub mod error_codes;
 mod go_json;
 mod ids;

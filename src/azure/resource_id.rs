@@ -30,6 +30,15 @@ impl ArmId {
         Self::parse(text).filter(|id| id.subscription().or(id.value_at(0, "providers")).is_some())
     }
 
+    pub fn of_group(subscription: &str, group: &str) -> Self {
+        Self { pairs: Vec::new() }.child("subscriptions", subscription).child("resourceGroups", group)
+    }
+
+    /// This ID with two more segments.
+    pub fn child(&self, key: &str, name: &str) -> Self {
+        Self { pairs: self.pairs.iter().cloned().chain([(key.into(), name.into())]).collect() }
+    }
+
     pub fn subscription(&self) -> Option<&str> {
         self.value_at(0, "subscriptions")
     }
@@ -45,14 +54,16 @@ impl ArmId {
 
     /// Whether this names a resource of a type such as [`ResourceId::SUBNET`], at whatever scope.
     pub fn is_of_type(&self, resource_type: &str) -> bool {
-        let Some(provider) = self.pairs.iter().rposition(|(key, _)| key.eq_ignore_ascii_case("providers")) else {
-            return false;
-        };
+        self.resource_type().is_some_and(|own| own.eq_ignore_ascii_case(resource_type))
+    }
+
+    pub fn resource_type(&self) -> Option<String> {
+        let provider = self.pairs.iter().rposition(|(key, _)| key.eq_ignore_ascii_case("providers"))?;
         let mut own_type = self.pairs[provider].1.clone();
         for (key, _) in &self.pairs[provider + 1..] {
             own_type = format!("{own_type}/{key}");
         }
-        own_type.eq_ignore_ascii_case(resource_type)
+        Some(own_type)
     }
 
     /// This ID and each one above it, up to the root.

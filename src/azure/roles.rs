@@ -38,6 +38,21 @@ pub const OWNER: RoleDefinition = role("Owner", "8e3af657-a8ff-443c-a75c-2fe8c4b
 pub const READER: RoleDefinition = role("Reader", "acdd72a7-3385-48ef-bd42-f606fba81ae7");
 pub const SECRETS_USER: RoleDefinition = role("Key Vault Secrets User", "4633458b-17de-408a-b874-0445c86b69e6");
 
+// ARO HCP alone needs these.
+pub const CLUSTER_API: RoleDefinition =
+    role("Azure Red Hat OpenShift Hosted Control Planes Cluster API Provider", "88366f10-ed47-4cc0-9fab-c8a06148393e");
+pub const CONTROL_PLANE: RoleDefinition = role(
+    "Azure Red Hat OpenShift Hosted Control Planes Control Plane Operator",
+    "fc0c873f-45e9-4d0d-a7d1-585aab30c6ed",
+);
+pub const FEDERATED_CREDENTIAL: RoleDefinition =
+    role("Azure Red Hat OpenShift Federated Credential", "ef318e2a-8334-4a05-9e4a-295a196c6a6e");
+pub const IDENTITY_OPERATOR: RoleDefinition = role("Managed Identity Operator", "f1a07417-d97a-45cb-824c-7a7467783830");
+pub const SERVICE_IDENTITY: RoleDefinition = role(
+    "Azure Red Hat OpenShift Hosted Control Planes Service Managed Identity",
+    "c0ff367d-66d8-445e-917c-583feb0ef0d4",
+);
+
 /// The roles of which it is known what they give a cluster's components.
 pub const ALL: &[RoleDefinition] = &[
     CLOUD_PROVIDER,
@@ -61,11 +76,12 @@ pub const ALL: &[RoleDefinition] = &[
 /// More roles that a config may give by name.
 const OTHERS: &[RoleDefinition] = &[
     role("AcrPull", "7f951dda-4ed3-4680-a7ca-43fe172d538d"),
-    role("Azure Red Hat OpenShift Hosted Control Planes Cluster API Provider", "88366f10-ed47-4cc0-9fab-c8a06148393e"),
-    role(
-        "Azure Red Hat OpenShift Hosted Control Planes Control Plane Operator",
-        "fc0c873f-45e9-4d0d-a7d1-585aab30c6ed",
-    ),
+    CLUSTER_API,
+    CONTROL_PLANE,
+    FEDERATED_CREDENTIAL,
+    IDENTITY_OPERATOR,
+    SERVICE_IDENTITY,
+    role("Managed Identity Contributor", "e40ec5ca-96e0-45a2-b4ff-59039f2c2b59"),
     role("DNS Zone Contributor", "befefa01-2a29-4197-83a8-272ff33ce314"),
     role("Key Vault Administrator", "00482a5a-887f-4fb3-b363-3b7fe8e74483"),
     role("Key Vault Crypto Officer", "14b46e9e-c2b7-41b4-b07b-48a6ebf60603"),

@@ -1,5 +1,7 @@
-//! A HostedCluster on Azure, in any of its API shapes, and the table of its components.
+//! A HostedCluster on Azure, in any of its API shapes, and the table of its components. [`aro`] has the same for
+//! a cluster of the managed service.
 
+pub mod aro;
 pub mod components;
 pub mod encryption;
 mod identities;

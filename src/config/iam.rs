@@ -8,25 +8,31 @@ use serde::Deserialize;
 
 use super::ClusterSelector;
 use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate};
-use crate::azure::Location;
 use crate::azure::roles::Role;
+use crate::azure::{Location, SubscriptionId};
+use crate::cluster::aro::OPERATORS;
 use crate::cluster::{COMPONENTS, ComponentId};
 use crate::krm::OnConflict;
 use crate::krm::format::{Label, Name, Url, Word, text_format};
 use crate::krm::names::{is_dns_label, is_dns_subdomain};
 
-/// Generates the identities, federated credentials and role assignments of self-managed clusters.
+/// Generates the identities, federated credentials and role assignments of self-managed and ARO HCP clusters.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spec {
     pub cluster_selector: ClusterSelector,
-    /// The resource group in which the identities are created. Required. Like every name here, it may use `{name}`,
-    /// `{namespace}`, `{infraID}`, `{resourceGroup}` and `{subscriptionID}` of the cluster.
+    /// The resource group in which the identities are created. Required, but for ARO HCP, where it defaults to the
+    /// cluster's own. Like every name here, it may use `{name}`, `{namespace}`, `{infraID}`, `{resourceGroup}` and
+    /// `{subscriptionID}` of the cluster.
     pub identity_resource_group: Option<GroupTemplate>,
     /// The DNS zone's resource group. Required while ingress is on, unless the cluster's `spec.dns` has a zone's ID.
     pub dns_zone_resource_group: Option<GroupTemplate>,
-    /// The KMS vault's resource group. Required with KMS, except for Managed HSM.
+    /// The KMS vault's resource group. Required with KMS, except for Managed HSM. For ARO HCP it defaults to the
+    /// cluster's own, and serves only where the input has no `Vault` object.
     pub key_vault_resource_group: Option<GroupTemplate>,
+    /// For ARO HCP: the cluster's subscription, where no ID in the input gives it.
+    #[serde(rename = "subscriptionID")]
+    pub subscription_id: Option<SubscriptionId>,
     /// The region of the identities. Default: the cluster's.
     pub location: Option<Location>,
     /// The name in Azure of a component's identity. Default: as HyperShift's CLI names it.
@@ -118,14 +124,18 @@ text_format!(ServiceAccount, "service-account", "a service account as `namespace
     text.split_once('/').is_some_and(|(namespace, name)| is_dns_label(namespace) && is_dns_subdomain(name))
 });
 
-/// A setting for some of the components, under their keys in the HostedCluster.
+/// A setting for some of the components, under their keys in the HostedCluster. An ARO HCP cluster has four more.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(transparent)]
-pub struct ByComponent<T>(HashMap<ComponentId, T>);
+pub struct ByComponent<T>(HashMap<String, T>);
 
 impl<T> ByComponent<T> {
     pub fn get(&self, component: ComponentId) -> Option<&T> {
-        self.0.get(&component)
+        self.by_key(component.component().key)
+    }
+
+    pub fn by_key(&self, key: &str) -> Option<&T> {
+        self.0.get(key)
     }
 }
 
@@ -142,8 +152,8 @@ impl<T: JsonSchema> JsonSchema for ByComponent<T> {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let setting = generator.subschema_for::<T>();
-        let properties: serde_json::Map<_, _> =
-            COMPONENTS.iter().map(|component| (component.key.into(), setting.clone().into())).collect();
+        let keys = COMPONENTS.iter().map(|it| it.key).chain(OPERATORS.iter().map(|it| it.config_key));
+        let properties: serde_json::Map<_, _> = keys.map(|key| (key.into(), setting.clone().into())).collect();
         json_schema!({"type": "object", "properties": properties, "additionalProperties": false})
     }
 }

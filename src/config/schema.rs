@@ -11,7 +11,7 @@ use super::rules::{INVALID, MISSING, UNKNOWN_KEY};
 use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate};
 use super::{API_VERSION, Spec};
 use crate::azure::roles::Role;
-use crate::azure::{ClientId, Location, TenantId};
+use crate::azure::{ClientId, Location, SubscriptionId, TenantId};
 use crate::krm::format::{Format, Image, IpAddress, Label, Name, Url, Word};
 use crate::krm::names::{closest, suggest};
 use crate::krm::{Field, Report};
@@ -24,7 +24,7 @@ const fn known<T: Format>() -> Known {
     (T::NAME, |text| T::parse(text).is_some(), T::EXPECTED)
 }
 
-const FORMATS: [Known; 14] = [
+const FORMATS: [Known; 15] = [
     known::<ClientId>(),
     known::<GroupTemplate>(),
     known::<IdentityNameTemplate>(),
@@ -36,6 +36,7 @@ const FORMATS: [Known; 14] = [
     known::<Role>(),
     known::<ScopeTemplate>(),
     known::<ServiceAccount>(),
+    known::<SubscriptionId>(),
     known::<TenantId>(),
     known::<Url>(),
     known::<Word>(),

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::wire::Target;
 use super::{Candidates, ClusterSelector, Config, Configs, Spec, iam, rules, wire};
+use crate::cluster::HOSTED_CLUSTER;
 use crate::krm::{Item, ItemId, Package, Report, paths};
 
 /// The configs that select one cluster.
@@ -40,13 +41,15 @@ impl Configs {
         let mut selected = vec![ClusterConfigs::default(); clusters.len()];
         for config in self.iam.iter().cloned().map(Arc::new) {
             let spec = &config.spec;
-            for index in selection.of(&config, &spec.cluster_selector, &spec.keys_for_one_cluster(), report) {
+            for index in selection.of(&config, &spec.cluster_selector, &spec.keys_for_one_cluster(), |_| true, report) {
                 assign(&mut selected[index].iam, &config, package.item(clusters[index]), report);
             }
         }
         for config in self.wire.iter().cloned().map(Arc::new) {
             let spec = &config.spec;
-            let indices = selection.of(&config, &spec.cluster_selector, &spec.keys_for_one_cluster(), report);
+            let is_hosted = |cluster: &Item<'_>| cluster.key().is(HOSTED_CLUSTER);
+            let indices =
+                selection.of(&config, &spec.cluster_selector, &spec.keys_for_one_cluster(), is_hosted, report);
             for &index in &indices {
                 let (own, cluster) = (&mut selected[index], package.item(clusters[index]));
                 if spec.target == Target::Guest {
@@ -73,12 +76,15 @@ impl Selection<'_> {
         config: &Config<T>,
         selector: &ClusterSelector,
         keys_for_one: &[&str],
+        is_for: impl Fn(&Item<'_>) -> bool,
         report: &mut Report,
     ) -> Vec<usize> {
-        let indices = self.candidates.select(selector);
+        let mut indices = self.candidates.select(selector);
+        indices.retain(|&index| is_for(self.package.item(self.clusters[index])));
         let mut distinct = HashSet::new();
         for key in indices.iter().map(|&index| self.package.item(self.clusters[index]).key()) {
-            if distinct.insert(key) {
+            // Resource Manager's JSON has no key.
+            if distinct.insert(key) && !key.kind.is_empty() {
                 // Reports a cluster that stands twice.
                 report.take(self.package.find(key));
             }

@@ -6,7 +6,7 @@ use crate::{cluster, config};
 
 /// The rules of `check`, and then those that only the other functions report, each in the order of their IDs.
 pub fn groups() -> [Vec<&'static Rule>; 2] {
-    let shared = [&bootstrap::CREDENTIAL, &cluster::rules::PLACEHOLDER];
+    let shared = [&bootstrap::CREDENTIAL, &cluster::rules::PLACEHOLDER, &cluster::aro::rules::UNRESOLVED];
     let others = [
         config::rules::ALL,
         krm::rules::ALL,

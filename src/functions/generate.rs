@@ -1,7 +1,7 @@
 //! The functions that write, in their order, and what is applied of their result.
 
 use super::{bootstrap, capz, check, iam, wire};
-use crate::cluster::HOSTED_CLUSTER;
+use crate::cluster::{HOSTED_CLUSTER, aro};
 use crate::config::{self, Configs};
 use crate::intent::Intent;
 use crate::krm::{Finding, ItemId, Package, Report, Severity, rules};
@@ -35,7 +35,7 @@ pub fn generate<'a>(
     }
     for (function, ran) in [(iam::NAME, has_iam), (wire::NAME, has_wire)] {
         if ran {
-            package.report_orphans(function, HOSTED_CLUSTER, report);
+            package.report_orphans(function, &[HOSTED_CLUSTER, aro::HCP_CLUSTER, aro::CONTROL_PLANE], report);
         }
     }
 }

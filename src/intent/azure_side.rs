@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::aro::Test;
 use super::{ComponentIntent, Intent, Value};
 use crate::azure::roles::{self, Role};
 use crate::azure::{self, ArmId, ClientId, ResourceId};
 use crate::cluster::Component;
+use crate::cluster::aro::Operator;
 use crate::cluster::components::{AUDIENCE, Scope};
 use crate::cluster::rules::MISSING_FIELD;
 use crate::config::iam::{Existing, ExtraIdentity, ServiceAccount};
@@ -56,6 +58,8 @@ pub enum Holder {
     DataPlane,
     /// The CSI driver, which reads the control plane's secrets from Key Vault.
     CsiDriver,
+    /// An operator of an ARO HCP cluster, or the service. The service makes the data plane's federated credentials.
+    Operator(&'static Operator),
 }
 
 #[derive(Clone, Debug)]
@@ -69,12 +73,14 @@ pub struct FederatedCredential {
 #[derive(Clone, Debug)]
 pub struct Grant {
     pub role: Role,
-    /// What the scope is to the cluster. `None` for a grant of an extra identity.
+    /// What the scope is to the cluster. `None` for a grant of an extra identity, or of an ARO HCP cluster.
     pub purpose: Option<Scope>,
     /// A resource ID. Missing where only an `iam` config could name its group, and none does.
     pub scope: Value<String>,
     /// The GUID of the role assignment.
     pub name: Value<String>,
+    /// What ARO HCP asks of it. `None` for other clusters, and where the scope is not known.
+    pub test: Option<Test>,
 }
 
 impl Identity {
@@ -87,13 +93,17 @@ impl Identity {
 impl Intent {
     /// Every identity that the cluster relies on, whoever creates it.
     pub fn azure_side(&self) -> AzureSide {
-        if !self.is_self_managed() {
-            return AzureSide { identities: self.managed_identities() };
-        }
-        let with_identity = self.components.iter().filter(|it| it.has_identity.written() == Some(&true));
+        let mut identities: Vec<_> = match &self.aro {
+            Some(aro) => self.operator_identities(aro),
+            None if !self.is_self_managed() => return AzureSide { identities: self.managed_identities() },
+            None => {
+                let with_identity = self.components.iter().filter(|it| it.has_identity.written() == Some(&true));
+                with_identity.map(|it| self.identity(it)).collect()
+            }
+        };
         let extra = self.configs.iam_or_default().spec.extra_identities.iter().enumerate();
-        let extra = extra.map(|(index, it)| self.extra_identity(it, &format!("extraIdentities.{index}")));
-        AzureSide { identities: with_identity.map(|it| self.identity(it)).chain(extra).collect() }
+        identities.extend(extra.map(|(index, it)| self.extra_identity(it, &format!("extraIdentities.{index}"))));
+        AzureSide { identities }
     }
 
     /// The name in Azure of the identity of `component`.
@@ -124,7 +134,7 @@ impl Intent {
                     roles::assignment_name(infra_id, component.azure.assignee, scope)
                 }),
             };
-            Grant { role: role.clone(), purpose: Some(purpose), scope, name }
+            Grant { role: role.clone(), purpose: Some(purpose), scope, name, test: None }
         };
         without_repeats(self.scopes(of).into_iter().map(grant))
     }
@@ -222,7 +232,7 @@ impl Intent {
             let scope = self.expand(&grant.scope, &format!("{path}.grants.{index}.scope"));
             let scope = scope.map(|scope| ArmId::parse(scope).map_or_else(|| scope.clone(), |id| id.to_string()));
             let name = own_assignment_name(&id, &grant.role, &scope);
-            Grant { role: grant.role.clone(), purpose: None, scope, name }
+            Grant { role: grant.role.clone(), purpose: None, scope, name, test: None }
         });
         let mut seen = HashSet::new();
         let accounts = extra.service_accounts.iter().enumerate().filter(|(_, account)| seen.insert(*account));
@@ -265,11 +275,14 @@ impl Intent {
 
     fn identity_group(&self) -> Value<String> {
         let group = &self.configs.iam_or_default().spec.identity_resource_group;
+        if let (Some(aro), None) = (&self.aro, group) {
+            return aro.resource_group.id.map(ArmId::to_string);
+        }
         let fix = "name the resource group in which to create the identities";
         self.in_own_subscription(&self.configured_group(group, "identityResourceGroup", fix))
     }
 
-    fn identity_location(&self) -> Value<azure::Location> {
+    pub(super) fn identity_location(&self) -> Value<azure::Location> {
         match &self.configs.iam_or_default().spec.location {
             Some(location) => self.configured("location", location.clone()),
             None => self.account.location.clone(),
@@ -281,12 +294,12 @@ fn identity_id(group: &Value<String>, name: &Value<String>) -> Value<String> {
     name.zip(group, |name, group| format!("{group}/providers/{}/{name}", ResourceId::IDENTITY))
 }
 
-fn own_assignment_name(identity_id: &Value<String>, role: &Role, scope: &Value<String>) -> Value<String> {
+pub(super) fn own_assignment_name(identity_id: &Value<String>, role: &Role, scope: &Value<String>) -> Value<String> {
     scope.zip(identity_id, |scope, id| roles::own_assignment_name(id, role, scope))
 }
 
 /// Azure refuses a second assignment of one role at one scope.
-fn without_repeats(grants: impl Iterator<Item = Grant>) -> Vec<Grant> {
+pub(super) fn without_repeats(grants: impl Iterator<Item = Grant>) -> Vec<Grant> {
     let mut seen = HashSet::new();
     let is_first = |it: &Grant| it.scope.written().is_none_or(|id| seen.insert((it.role.clone(), id.to_lowercase())));
     grants.filter(is_first).collect()

@@ -3,10 +3,10 @@
 use serde_json::Value as Json;
 
 use super::{Intent, Value};
-use crate::azure::{ClientId, aso};
+use crate::azure::{ClientId, aso, embedded};
 use crate::cluster::{Cluster, Component, ComponentId, Mode};
 use crate::krm::format::Format;
-use crate::krm::{Family, Finding, ItemId, Kind, Location, Owner, Package, Parsed, Rule, Severity};
+use crate::krm::{Family, Finding, Item, ItemId, Kind, Location, Owner, Package, Parsed, Rule, Severity};
 
 /// The file that HyperShift's CLI writes.
 const FILE: &str = "workload-identities.json";
@@ -33,6 +33,17 @@ impl Intent {
     /// Under this name, the ownership record has what `iam` generated for the cluster or wrote into it.
     pub fn iam_owner(&self) -> Owner {
         Owner::new("iam", "azure", &self.id.namespace, &self.id.name)
+    }
+
+    /// Whether `iam` made `item` in an earlier run, and will make it again or prune it.
+    pub fn was_generated_by_iam(&self, item: &Item<'_>) -> bool {
+        if self.configs.iam.is_none() {
+            return false;
+        }
+        if !item.is_embedded() {
+            return item.generating_owner().is_some_and(|owner| owner.is_of("iam"));
+        }
+        item.outermost().has_addition(&self.iam_owner(), &["spec", "resources", &embedded::entry_name_of(item.key())])
     }
 
     /// The name of the ConfigMap to which Azure Service Operator exports the IDs of a component's identity.

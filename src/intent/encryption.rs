@@ -50,6 +50,13 @@ pub struct Key {
 }
 
 impl Encryption {
+    /// For a cluster whose keys HyperShift's fields do not name.
+    pub(super) fn none(cluster: &Location) -> Self {
+        let (kms, retired) =
+            (Value::new(cluster.clone(), Ok(None)), Value::new(cluster.clone(), Ok(RetiredKeys::default())));
+        Self { kms, other_providers: Vec::new(), aescbc: Vec::new(), retired }
+    }
+
     pub(super) fn of(cluster: &Cluster<'_>) -> Self {
         let (spec, status) = (cluster.spec.get("secretEncryption"), cluster.object.at("status.secretEncryption"));
         let mut other_providers = Vec::new();

@@ -3,6 +3,7 @@
 //! Every command renders an [`Intent`] or compares something with it, so no two can disagree. An Intent holds no
 //! secret, knows no function and no output format, and does not know which Deployments are in the input.
 
+pub mod aro;
 pub mod azure_side;
 pub mod client_ids;
 mod component;
@@ -45,7 +46,7 @@ use release::ClusterRelease;
 #[derive(Clone, Debug)]
 pub struct Intent {
     pub id: ClusterId,
-    /// The HostedCluster, in the package that it was resolved from.
+    /// The cluster, or what holds it, in the package that it was resolved from.
     pub item: ItemId,
     pub location: Location,
     /// The HostedCluster is only read, and never applied.
@@ -59,6 +60,8 @@ pub struct Intent {
     /// Where it is marked as about to be removed on purpose.
     pub decommission: Option<Location>,
     pub configs: ClusterConfigs,
+    /// `None` for a HostedCluster.
+    pub aro: Option<Box<aro::Aro>>,
 
     pub name: Value<Name>,
     pub namespace: Value<Label>,

@@ -3,30 +3,44 @@
 use super::client_ids::ClientIds;
 use super::encryption::Encryption;
 use super::release::ClusterRelease;
-use super::{Account, ClusterId, CredentialsVault, Intent, Network, Service, Value, Violation, component, principal};
+use super::{
+    Account, ClusterId, CredentialsVault, Intent, Network, Service, Value, Violation, aro, component, principal,
+};
+use crate::cluster::aro::{HcpCluster, may_hold_cluster};
 use crate::cluster::rules::MISSING_FIELD;
 use crate::cluster::{Cluster, HOSTED_CLUSTER, Mode, required};
 use crate::config::{ClusterConfigs, Configs};
 use crate::krm::format::{Label, Name};
-use crate::krm::{ItemId, Location, Package, Report, parallel, placeholder};
+use crate::krm::{Field, Item, ItemId, Location, Package, Report, parallel, placeholder};
 
 /// The fields whose values generated objects repeat.
 const REPEATED_FIELDS: [&str; 5] =
     ["metadata.name", "metadata.annotations", "spec.infraID", "spec.platform.azure", "spec.secretEncryption"];
 
-/// An Intent for each HostedCluster on Azure, however unfinished it is.
+/// An Intent for each HostedCluster on Azure and each ARO HCP cluster, in the order of their items, however unfinished it is.
 ///
 /// Only faults in the selection of configs are reported. A fault in a cluster stays in its [`Value`], until
 /// something needs that value.
 pub fn resolve(package: &Package<'_>, configs: &Configs, report: &mut Report) -> Vec<Intent> {
-    let ids: Vec<ItemId> = package.of_kind(HOSTED_CLUSTER).collect();
+    let may_be_cluster = |item: &Item<'_>| item.key().is(HOSTED_CLUSTER) || may_hold_cluster(item);
+    let ids: Vec<ItemId> = package.ids().filter(|&id| may_be_cluster(package.item(id))).collect();
     // Each is parsed twice, so that the trees of a whole fleet are never held at once.
-    let if_on_azure = |&id: &ItemId| Cluster::on_azure(&package.item(id).open()).map(|_| id);
+    let if_on_azure = |&id: &ItemId| {
+        let object = package.item(id).open();
+        let is_hosted = object.key().is(HOSTED_CLUSTER) && Cluster::on_azure(&object).is_some();
+        (is_hosted || !HcpCluster::all_in(&object).is_empty()).then_some(id)
+    };
     let on_azure: Vec<ItemId> = parallel::map(&ids, 32, if_on_azure).into_iter().flatten().collect();
-    let selected: Vec<_> = on_azure.iter().copied().zip(configs.select(package, &on_azure, report)).collect();
-    parallel::map(&selected, 16, |(id, configs)| {
+    let selected = on_azure.iter().copied().zip(configs.select(package, &on_azure, report));
+    let (hosted, of_aro): (Vec<_>, Vec<_>) = selected.partition(|(id, _)| package.item(*id).key().is(HOSTED_CLUSTER));
+    let mut intents = parallel::map(&hosted, 16, |(id, configs)| {
         derive(package, *id, &Cluster::any(&package.item(*id).open()), configs.clone())
-    })
+    });
+    if !of_aro.is_empty() {
+        intents.extend(aro::resolve(package, &of_aro));
+        intents.sort_by_key(|intent| intent.item);
+    }
+    intents
 }
 
 fn derive(package: &Package<'_>, item: ItemId, cluster: &Cluster<'_>, configs: ClusterConfigs) -> Intent {
@@ -47,7 +61,7 @@ fn derive(package: &Package<'_>, item: ItemId, cluster: &Cluster<'_>, configs: C
         looks_whole: cluster.looks_whole(),
         has_earlier_shape: cluster.has_earlier_shape(),
         platform: cluster.azure.location(),
-        decommission: decommission(cluster),
+        decommission: decommission(&object.root()),
         name: Value::read(&object.at("metadata.name"), cluster.name()),
         namespace: Value::read(&namespace, required(&namespace)),
         infra_id,
@@ -67,6 +81,7 @@ fn derive(package: &Package<'_>, item: ItemId, cluster: &Cluster<'_>, configs: C
         services: services(cluster),
         violations: violations(cluster),
         variables: variables(cluster),
+        aro: None,
         mode,
         configs,
     };
@@ -82,8 +97,8 @@ fn derive(package: &Package<'_>, item: ItemId, cluster: &Cluster<'_>, configs: C
     intent
 }
 
-fn decommission(cluster: &Cluster<'_>) -> Option<Location> {
-    let mark = cluster.object.at("metadata.annotations").get("hcp-identity.io/decommission");
+pub(super) fn decommission(cluster: &Field<'_>) -> Option<Location> {
+    let mark = cluster.at("metadata.annotations").get("hcp-identity.io/decommission");
     (mark.text() == "true").then(|| mark.location())
 }
 

@@ -92,6 +92,11 @@ impl<T> Value<T> {
         Value { state, location: self.location.clone() }
     }
 
+    /// Like [`Self::map`], where the derivation can fail.
+    pub fn and_then<U>(&self, derive: impl FnOnce(&T) -> Parsed<U>) -> Value<U> {
+        Value::new(self.location.clone(), self.parsed().and_then(derive))
+    }
+
     /// A value that follows from two. It has the state and the place of the less certain one.
     pub fn zip<U, V>(&self, other: &Value<U>, derive: impl FnOnce(&T, &U) -> V) -> Value<V> {
         match (self.result(), other.result()) {

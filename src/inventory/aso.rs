@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+pub use crate::azure::aso::azure_name;
 use crate::azure::aso::{ASSIGNMENT, CREDENTIAL, IDENTITY, RECONCILE_POLICY, RESOURCE_GROUP, SKIP};
 use crate::azure::{ArmId, ResourceId, is_guid};
 use crate::inventory::{Credential, read};
@@ -108,11 +109,6 @@ pub struct Aso<'p> {
     pub client_ids: HashMap<String, String>,
     /// Their principal IDs, likewise.
     pub principal_ids: HashMap<String, String>,
-}
-
-/// The object's name in Azure, and the field that gives it.
-pub fn azure_name<'t>(object: &'t Object<'t>) -> Field<'t> {
-    Some(object.at("spec.azureName")).filter(|name| !name.is_blank()).unwrap_or_else(|| object.at("metadata.name"))
 }
 
 /// The assignment's GUID, where the object settles it.

@@ -3,6 +3,7 @@
 //! [`read`] fills an [`Inventory`] from dumps, and [`compare`] judges its credentials and grants. An inventory is
 //! seldom all of Azure, so its [`Coverage`] says where an absence means something.
 
+pub mod aro;
 pub mod aso;
 pub mod compare;
 mod coverage;

@@ -1,5 +1,7 @@
 //! What a function wants to see in an object that is not its own.
 
+use std::borrow::Cow;
+
 use crate::yaml::{Node, Type, Value};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,13 +70,18 @@ impl Desired {
 }
 
 /// What tells `entry` from the others in the list called `list`: Kubernetes' merge key, or an argument's flag.
-pub(super) fn entry_name<'t>(list: &str, entry: Node<'t>) -> Option<&'t str> {
-    match list {
+pub(super) fn entry_name<'t>(list: &str, entry: Node<'t>) -> Option<Cow<'t, str>> {
+    let name = match list {
+        // Whole objects, as Cluster API embeds them.
+        "resources" => {
+            return Some(format!("{}/{}", entry.str_at("kind")?, entry.get("metadata")?.get("name")?.text()?).into());
+        }
         "args" => entry.text().map(flag_of),
         "volumeMounts" => entry.str_at("mountPath").map(|path| path.trim_end_matches('/')),
         "hostAliases" => entry.str_at("ip"),
         _ => entry.get("name")?.text(),
-    }
+    };
+    name.map(Cow::Borrowed)
 }
 
 pub(super) fn flag_of(argument: &str) -> &str {

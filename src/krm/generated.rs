@@ -17,6 +17,11 @@ pub const NEVER_PRUNE: [(&str, &str); 3] = [
 /// Argo CD applies lower waves first.
 pub const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
 
+/// The wave that `object` states.
+pub fn sync_wave(object: &Object<'_>) -> Option<i64> {
+    object.at("metadata.annotations").get(SYNC_WAVE).text().trim().parse().ok()
+}
+
 #[derive(Clone)]
 pub struct Generated {
     pub key: Key,
@@ -87,6 +92,11 @@ impl Generated {
             ("metadata", Value::Mapping(metadata)),
         ];
         Value::Mapping(head.into_iter().map(|(key, value)| (key.into(), value)).chain(self.content).collect())
+    }
+
+    /// The object as an entry of another, whose namespace it gets and whose record it is in.
+    pub fn into_entry(self) -> Value {
+        Self { key: Key { namespace: String::new(), ..self.key }, ..self }.into_value(Vec::new())
     }
 
     /// The whole object, without the annotations that are only hints.

@@ -54,12 +54,12 @@ impl<'a> Item<'a> {
         Some(Self::new(header, piece, None))
     }
 
-    /// The entries of the list at this dotted path of `host`, which are in its namespace unless they say otherwise.
+    /// The entries of the list at this dotted path of `host`, which are in its namespace whatever they say.
     pub fn embedded_in(host: &'a Object<'a>, list: &'static str) -> impl Iterator<Item = Self> {
         let nodes = host.at(list).node().into_iter().flat_map(Node::items);
         nodes.enumerate().map(move |(index, node)| {
             let mut header = Header::of(node);
-            if header.key.namespace.is_empty() {
+            if !host.key().namespace.is_empty() {
                 header.key.namespace = host.key().namespace.clone();
             }
             (header.path, header.from_kustomize) = (host.item.header.path.clone(), host.item.header.from_kustomize);
@@ -71,6 +71,10 @@ impl<'a> Item<'a> {
                 embedding: Some(Box::new(Embedding { host: host.item, node, list, index })),
             }
         })
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.embedding.is_some()
     }
 
     /// The item whose text holds this one: itself, unless it is embedded.

@@ -1,5 +1,6 @@
 //! The three-way merge of an object, what is wanted in it, and what the last run claimed.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
@@ -130,11 +131,12 @@ impl Merger<'_> {
     ) -> Merged {
         let list = field.name();
         let children = children(desired_children, claim);
-        let mut named: HashMap<_, Vec<_>> = children.iter().map(|&(name, ..)| (name, Vec::new())).collect();
+        let mut named: HashMap<Cow<'_, str>, Vec<_>> =
+            children.iter().map(|&(name, ..)| (name.into(), Vec::new())).collect();
         let mut size = 0;
         for (index, entry) in field.items().enumerate() {
             size += 1;
-            if let Some(same_name) = entry.node().and_then(|node| named.get_mut(entry_name(list, node)?)) {
+            if let Some(same_name) = entry.node().and_then(|node| named.get_mut(&*entry_name(list, node)?)) {
                 same_name.push((index, entry));
             }
         }

@@ -36,7 +36,7 @@ pub use desired::Desired;
 pub use directory::{Directory, Entry, is_open};
 pub use field::Field;
 pub use finding::{FieldState, Finding, Parsed, Report};
-pub use generated::{Generated, NEVER_PRUNE, SYNC_WAVE};
+pub use generated::{Generated, NEVER_PRUNE, SYNC_WAVE, sync_wave};
 pub use header::{GROUP, Header, Key, Kind, PARTIAL};
 pub use host::{Host, HostPath};
 pub use item::{Item, Object};

@@ -41,7 +41,7 @@ impl Owner {
         self.is_of(function).then(|| kind.key(namespace, name))
     }
 
-    pub(super) fn is_of(&self, function: &str) -> bool {
+    pub fn is_of(&self, function: &str) -> bool {
         self.0.split('/').next() == Some(function)
     }
 

@@ -155,17 +155,20 @@ impl<'a> Package<'a> {
         self.damaged_records.iter().for_each(|&id| drop(report.take(Record::of(self.item(id)))));
     }
 
-    /// Warns of what `function` made for objects of `kind` that have left the package.
-    pub fn report_orphans(&self, function: &str, kind: Kind, report: &mut Report) {
+    /// Warns of what `function` made for objects that have left the package. `kinds` are those that they may have had.
+    pub fn report_orphans(&self, function: &str, kinds: &[Kind], report: &mut Report) {
+        let is_here =
+            |owner: &Owner, kind| owner.subject(function, kind).is_some_and(|it| self.all(&it).next().is_some());
         let mut orphans: Vec<_> = (self.by_owner.keys())
-            .filter_map(|owner| Some((self.owned_by(owner), owner.subject(function, kind)?)))
-            .filter(|(_, subject)| self.all(subject).next().is_none())
+            .filter(|owner| !kinds.iter().any(|&kind| is_here(owner, kind)))
+            .filter_map(|owner| Some((self.owned_by(owner), owner.subject(function, *kinds.first()?)?)))
             .collect();
         orphans.sort();
         for (ids, subject) in orphans {
             let Some(&first) = ids.first() else { continue };
             let problem = format!(
-                "{subject} is not in the input, so what `{function}` made for it stays as it is, in {} object(s)",
+                "the cluster {} is not in the input, so what `{function}` made for it stays as it is, in {} object(s)",
+                subject.qualified_name(),
                 ids.len()
             );
             let fix = "add the cluster again, or delete them";

@@ -54,6 +54,7 @@ impl Hash for Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Family {
     Api,
+    Aro,
     Aso,
     Azure,
     Bootstrap,

@@ -13,7 +13,6 @@ pub mod account;
 pub mod aso;
 mod chain;
 pub mod class;
-pub mod embedded;
 mod pod;
 mod sign_in;
 mod subjects;
@@ -25,6 +24,7 @@ pub use pod::{Pod, SecretUse, TOKEN_FILE_VARIABLE};
 pub use sign_in::{AccountName, Client, SignIn};
 pub use subjects::Subject;
 
+use crate::azure::embedded;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::cluster::COMPONENTS;
 use crate::cluster::components::Artifact;
@@ -95,9 +95,7 @@ impl<'p> Workloads<'p> {
 
 /// Runs `read` on the workloads of `package`, with its embedded objects.
 pub fn survey<T>(package: &Package<'_>, read: impl FnOnce(&Workloads<'_>) -> T) -> T {
-    let hosts = embedded::hosts(package);
-    let unpacked = embedded::unpack(package, &hosts);
-    read(&Workloads::new(unpacked.as_ref().unwrap_or(package)))
+    embedded::with_unpacked(package, |package| read(&Workloads::new(package)))
 }
 
 /// HyperShift annotates an account of its control plane, whose pod signs in with a token of the hosted cluster.

@@ -5,6 +5,7 @@ use crate::krm::Family;
 pub fn described(family: Family) -> &'static str {
     match family {
         Family::Api => "What the API server would refuse",
+        Family::Aro => "ARO HCP clusters: what the service refuses at once, on update, or in flight",
         Family::Aso => "Azure Service Operator's objects: their fields, owners, exports and credentials",
         Family::Azure => "Git against dumps of Azure, in `verify --azure`",
         Family::Bootstrap => "The kubelet's bootstrap kubeconfig",

@@ -14,11 +14,12 @@ mod unfinished;
 
 use std::collections::HashSet;
 
+use crate::azure::embedded;
 use crate::cluster::HOSTED_CLUSTER;
 use crate::intent::pairing::Change;
 use crate::intent::{Deployed, Environment, Intent, Violation};
 use crate::krm::{Family, ItemId, Kind, Object, Report, Rule, Severity, parallel};
-use crate::workload::{Chain, Pod, embedded};
+use crate::workload::{Chain, Pod};
 use index::Index;
 use past::Past;
 use repository::Repository;
@@ -145,7 +146,7 @@ fn check_item(index: &Index<'_>, checks: &[&Check], id: ItemId) -> Report {
         }
     };
     let chain = Pod::of(object).map(|pod| index.workloads.chain(pod));
-    let (intent, mut report) = (index.intent_of(id), Report::default());
+    let (intent, mut report) = (index.intent_of(id).filter(|it| it.aro.is_none()), Report::default());
     for check in checks {
         match (&check.run, intent, &chain) {
             (Run::Cluster(run), Some(intent), _) => run(index, intent, &mut report),

@@ -107,7 +107,9 @@ impl Footprint {
         for identity in &intent.azure_side().identities {
             let client_id = identity.client_id.as_ref().and_then(text);
             match identity.holder {
-                Holder::Component | Holder::Workload => entries.extend(federated(intent, identity, client_id)),
+                Holder::Component | Holder::Workload | Holder::Operator(_) => {
+                    entries.extend(federated(intent, identity, client_id))
+                }
                 Holder::ControlPlane | Holder::DataPlane => entries.extend(managed(intent, identity, client_id)),
                 Holder::CsiDriver => entries.extend(vault_reader(intent, client_id)),
             }

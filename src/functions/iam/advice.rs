@@ -13,8 +13,7 @@ use crate::krm::{Report, shell};
 /// For a cluster that is not self-managed.
 pub(super) fn explain_why_none(intent: &Intent, report: &mut Report) {
     if intent.mode.need(report).is_some() {
-        let problem =
-            "this is a managed (ARO HCP) cluster, whose identities come from the service, so none are generated";
+        let problem = "this HostedCluster has managed identities, which come from its service, so none are generated";
         report.add(intent.mode.location().finding(&MANAGED, problem, ""));
     }
 }
@@ -22,6 +21,16 @@ pub(super) fn explain_why_none(intent: &Intent, report: &mut Report) {
 pub(super) fn report(intent: &Intent, report: &mut Report) {
     let existing = &intent.configs.iam_or_default().spec.existing;
     let has_own_grants = |component| !existing.get(component).is_some_and(|it| it.grants);
+    if let Some(aro) = &intent.aro {
+        if aro.key.is_managed_hsm && has_own_grants(ComponentId::Kms) {
+            let identity = aro.identities.iter().find(|it| it.operator.name == "kms");
+            let identity = identity.and_then(|it| it.link.id.written()?.name()).unwrap_or_default();
+            let (hsm, key) = (&aro.key.vault_name, &aro.key.name);
+            let fix = hsm.need(report).zip(key.need(report)).map(|(hsm, key)| hsm_command(identity, hsm, key));
+            report.extend(fix.map(|fix| hsm.location().finding(&BY_HAND, HSM_HAS_OWN_ROLES, fix)));
+        }
+        return;
+    }
     report_assumed_subscriptions(intent, report);
     if has_own_grants(ComponentId::Ingress) {
         report_zones(intent, report);
@@ -78,12 +87,16 @@ fn report_kms(intent: &Intent, kms: &Kms, report: &mut Report) {
     else {
         return;
     };
-    let fix = format!(
+    report.add(kms.is_managed_hsm.location().finding(&BY_HAND, HSM_HAS_OWN_ROLES, hsm_command(identity, hsm, key)));
+}
+
+const HSM_HAS_OWN_ROLES: &str = "Managed HSM has its own roles, so none is generated";
+
+fn hsm_command(identity: &str, hsm: &str, key: &str) -> String {
+    format!(
         "with the principal ID of the identity `{identity}`, run `az keyvault role assignment create --hsm-name {} \
          --role \"Managed HSM Crypto User\" --assignee-object-id PRINCIPAL_ID --scope {}`",
         shell::quote(hsm),
         shell::quote(&format!("/keys/{key}")),
-    );
-    let problem = "Managed HSM has its own roles, so none is generated";
-    report.add(kms.is_managed_hsm.location().finding(&BY_HAND, problem, fix));
+    )
 }

@@ -1,9 +1,10 @@
-//! `iam`: the Azure side of self-managed clusters.
+//! `iam`: the Azure side of self-managed and ARO HCP clusters.
 //!
 //! The Intents become one [`Plan`], and each format is a view of it. As a function, `iam` writes the view for Azure
 //! Service Operator into the package.
 
 mod advice;
+mod aro;
 mod client_ids;
 pub mod formats;
 mod plan;
@@ -15,6 +16,7 @@ pub use plan::Cluster;
 use std::collections::{HashMap, HashSet};
 
 use crate::azure::is_guid;
+use crate::cluster::aro::Shape;
 use crate::config::Config;
 use crate::config::iam::Spec;
 use crate::config::rules::INVALID;
@@ -29,17 +31,22 @@ pub fn run(package: &mut Package<'_>, configs: &[Config<Spec>], intents: &[Inten
     for config in configs {
         check_config(config, report);
     }
-    let configured = intents.iter().filter(|intent| intent.configs.iam.is_some());
+    // No function can write into Resource Manager's JSON.
+    let is_manifest = |intent: &&Intent| intent.aro.as_ref().is_none_or(|aro| aro.shape != Shape::ResourceManager);
+    let configured = intents.iter().filter(|intent| intent.configs.iam.is_some()).filter(is_manifest);
     let clusters: Vec<_> = configured.map(|intent| Cluster { environment: "", intent, is_selected: true }).collect();
-    let plan = Plan::of(&clusters, Placeholders::AreFilledIn, report);
+    let mut plan = Plan::of(&clusters, Placeholders::AreFilledIn, report);
+    let additions = aro::prepare(package, &clusters, &mut plan, report);
     let objects = aso::objects(&plan, report);
-    let wanted: HashSet<&Key> = objects.iter().map(|object| &object.key).collect();
+    let wanted: HashSet<&Key> =
+        objects.iter().filter(|it| !is_under_capz(it.cluster.intent)).map(|object| &object.key).collect();
     let mut by_cluster: HashMap<ItemId, Vec<&Object<'_>>> = HashMap::new();
     for object in &objects {
         by_cluster.entry(object.cluster.intent.item).or_default().push(object);
     }
     let outcomes = parallel::map(&clusters, 8, |Cluster { intent, .. }| {
-        reconcile(package, intent, by_cluster.get(&intent.item).map_or(&[], Vec::as_slice), &wanted)
+        let own = by_cluster.get(&intent.item).map_or(&[][..], Vec::as_slice);
+        reconcile(package, intent, own, &wanted, additions.get(&intent.item).cloned().unwrap_or_default())
     });
     package.apply_unless_failed(outcomes, report);
 }
@@ -64,7 +71,7 @@ pub fn leave_out_unconfigured(clusters: &mut [Cluster<'_>], report: &mut Report)
     }
     for cluster in clusters.iter_mut().filter(|cluster| cluster.is_selected && !has_config(cluster)) {
         cluster.is_selected = false;
-        if cluster.intent.is_self_managed() {
+        if cluster.intent.is_self_managed() || cluster.intent.aro.is_some() {
             let problem = "no AzureIAMConfig selects this cluster, so it is left out".into();
             report.add(cluster.finding(
                 &rules::NO_CONFIG,
@@ -75,18 +82,28 @@ pub fn leave_out_unconfigured(clusters: &mut [Cluster<'_>], report: &mut Report)
     }
 }
 
+fn is_under_capz(intent: &Intent) -> bool {
+    intent.aro.as_ref().is_some_and(|aro| aro.shape == Shape::Capz)
+}
+
 /// Brings the package in line with a cluster's `own` objects. `wanted` are those of all clusters.
 fn reconcile<'a>(
     package: &Package<'a>,
     intent: &Intent,
     own: &[&Object<'_>],
     wanted: &HashSet<&Key>,
+    mut additions: aro::Additions,
 ) -> (Vec<Change<'a>>, Report) {
     let (item, mut report) = (package.item(intent.item), Report::default());
     let on_conflict = intent.configs.iam_or_default().spec.on_conflict;
     let mut reconciler = Reconciler::new(package, intent.iam_owner(), on_conflict, item.host_path()).sharing();
-    for object in own {
-        reconciler.generate(object.generate(), &mut report);
+    if is_under_capz(intent) {
+        additions.embed(intent, own, &mut report);
+    } else {
+        own.iter().for_each(|object| reconciler.generate(object.generate(), &mut report));
+    }
+    for (id, desired) in &additions.0 {
+        reconciler.amend(*id, &package.item(*id).open(), desired, &mut report);
     }
     // What this cluster shared passes to the next one that needs it.
     for id in package.owned_by(&intent.iam_owner()) {

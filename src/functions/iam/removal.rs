@@ -112,9 +112,9 @@ fn joined(identities: Vec<Identity<'_>>) -> Vec<Identity<'_>> {
 }
 
 fn leaves_grants_to_others(identity: &Identity<'_>) -> bool {
-    let User { cluster, component } = identity.first_user();
-    let existing = &cluster.intent.configs.iam_or_default().spec.existing;
-    component.and_then(|component| existing.get(component.id)).is_some_and(|it| it.grants)
+    let user = identity.first_user();
+    let existing = &user.cluster.intent.configs.iam_or_default().spec.existing;
+    user.config_key().and_then(|key| existing.by_key(key)).is_some_and(|it| it.grants)
 }
 
 fn has_client_id_of(other: &Intent, user: User<'_>) -> bool {

@@ -1,8 +1,18 @@
 use crate::intent::client_ids::CLIENT_IDS;
 use crate::krm::{Family, Rule, Severity};
 
-pub static ALL: &[&Rule] =
-    &[&BY_HAND, &CLIENT_IDS, &COLLISION, &MANAGED, &NO_CONFIG, &SHARED, &UNFILLED, &UNFIT_FORMAT, &ZONE_GROUP];
+pub static ALL: &[&Rule] = &[
+    &BY_HAND,
+    &CLIENT_IDS,
+    &COLLISION,
+    &MANAGED,
+    &MAY_EXIST,
+    &NO_CONFIG,
+    &SHARED,
+    &UNFILLED,
+    &UNFIT_FORMAT,
+    &ZONE_GROUP,
+];
 
 pub static BY_HAND: Rule = Rule {
     id: "iam/grant-by-hand",
@@ -20,7 +30,18 @@ pub static MANAGED: Rule = Rule {
     family: Family::Iam,
     severity: Severity::Info,
     summary: "Nothing is generated for a cluster with managed identities.",
-    help: "The identities of an ARO HCP cluster, their credentials and their roles come from the service.",
+    help: "Such a HostedCluster runs inside a managed service, which gives it its identities. A customer of ARO HCP \
+        has an `HcpOpenShiftCluster`, and `iam` generates for that.",
+    example: None,
+};
+
+pub static MAY_EXIST: Rule = Rule {
+    id: "iam/assignment-may-exist",
+    family: Family::Iam,
+    severity: Severity::Warning,
+    summary: "A role assignment is generated for an ARO HCP cluster, though one in the input may do the same.",
+    help: "The input does not show what a custom role allows, or which resource an owner outside the input is. The \
+        cluster fails without the assignment, so it is generated.",
     example: None,
 };
 

@@ -6,7 +6,7 @@ mod matcher;
 pub use items::{PlacedItem, all_of_kind, pair_namesakes};
 pub use matcher::{Matcher, Place};
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use super::{Deployed, Deployer, Environment, Intent};
@@ -41,6 +41,10 @@ impl<'e> Placed<'e> {
 
     fn place(&self) -> Place<'e> {
         Place::new(self.environment, self.intent.location.file())
+    }
+
+    fn kind(&self) -> &'e str {
+        &self.intent.location.object().kind
     }
 
     fn infra_id(&self) -> Option<&'e str> {
@@ -136,8 +140,23 @@ pub fn pair<'e>(
     before: impl IntoIterator<Item = &'e Environment<'e>>,
     after: impl IntoIterator<Item = &'e Environment<'e>>,
 ) -> Pairing<'e> {
-    let before = before.into_iter().flat_map(Placed::all_in).collect();
-    let mut matcher = Matcher::new(before, after.into_iter().flat_map(Placed::all_in).collect(), Placed::place);
+    // An object of another kind is another object, whatever its name.
+    let mut by_kind: BTreeMap<_, (Vec<_>, Vec<_>)> = BTreeMap::new();
+    before.into_iter().flat_map(Placed::all_in).for_each(|it| by_kind.entry(it.kind()).or_default().0.push(it));
+    after.into_iter().flat_map(Placed::all_in).for_each(|it| by_kind.entry(it.kind()).or_default().1.push(it));
+    let mut pairing = Pairing::default();
+    for (before, after) in by_kind.into_values() {
+        let Pairing { changes, added, removed, unpaired } = pair_of_one_kind(before, after);
+        pairing.changes.extend(changes);
+        pairing.added.extend(added);
+        pairing.removed.extend(removed);
+        pairing.unpaired.extend(unpaired);
+    }
+    pairing
+}
+
+fn pair_of_one_kind<'e>(before: Vec<Placed<'e>>, after: Vec<Placed<'e>>) -> Pairing<'e> {
+    let mut matcher = Matcher::new(before, after, Placed::place);
     // Overlays share the `infraID` of their base unless they patch it, so it may not be enough by itself.
     matcher.pair_by_same_place(|it| Some((it.infra_id(), it.name(), it.is_whole())));
     matcher.pair_by(Placed::infra_id);

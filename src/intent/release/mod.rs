@@ -29,6 +29,11 @@ impl Version {
         Self { major, minor }
     }
 
+    /// Whether an upgrade from this to `later` passes over a minor release. One to another major release is not judged.
+    pub fn skips_to(self, later: Self) -> bool {
+        self.major == later.major && later.minor.saturating_sub(self.minor) > 1
+    }
+
     /// Reads `4.21`, `v4.21` or `4.21.3-multi`. A date such as `2026.01` or `26.1` is no version of OpenShift.
     fn parse(text: &str) -> Option<Self> {
         let mut numbers = text.strip_prefix('v').unwrap_or(text).split(['.', '-', '_', '+']);
@@ -81,6 +86,12 @@ impl ClusterRelease {
             (image.clone(), Ok(None), None)
         };
         Self { version: Value::read(&field, version), source, image: image.known().map(String::from) }
+    }
+
+    /// The release that `field` states as a version, where there is no image.
+    pub(super) fn stated_at(field: &Field<'_>) -> Self {
+        let version = if field.exists() { annotated(field).map(Some) } else { Ok(None) };
+        Self { version: Value::read(field, version), source: None, image: None }
     }
 
     pub fn known_version(&self) -> Option<Version> {

@@ -1,7 +1,9 @@
 //! Would Azure allow this principal's calls? A grant holds at its scope and below.
 
 use super::permissions::{Allows, allows};
-use crate::azure::ArmId;
+use super::tested::allows_on;
+use crate::azure::{ArmId, ResourceId};
+use crate::intent::aro::Test;
 use crate::inventory::{Grant, Inventory, Role};
 
 /// A role that is needed at a scope.
@@ -19,7 +21,16 @@ pub enum Uses {
     WholeScope,
     /// Such as a VNet or a key. A grant on each will do.
     Resources(Vec<ArmId>),
+    /// ARO HCP tests some of the role's actions on one resource.
+    Tested(Test),
     Unknown,
+}
+
+impl Need {
+    /// Whether it is known that something fails without it.
+    pub fn is_confirmed(&self) -> bool {
+        !matches!(&self.uses, Uses::Tested(test) if !test.is_confirmed)
+    }
 }
 
 impl Uses {
@@ -96,6 +107,8 @@ fn fit_of_scope(need: &Need, resource: Option<&ArmId>, grant: &Grant) -> Fit {
         return Fit::Maybe(Doubt::OnManagementGroup);
     }
     match (resource, &need.uses) {
+        (_, Uses::Tested(test)) if scope.contains(&test.resource) => Fit::Yes,
+        (_, Uses::Tested(test)) if test.may_suffice.as_ref() == Some(scope) => Fit::Maybe(Doubt::Narrower),
         (Some(resource), _) if scope.contains(resource) => Fit::Yes,
         (Some(resource), _) if resource.contains(scope) => Fit::Maybe(Doubt::Narrower),
         (_, Uses::Unknown) if need.scope.contains(scope) => Fit::Maybe(Doubt::Narrower),
@@ -104,7 +117,13 @@ fn fit_of_scope(need: &Need, resource: Option<&ArmId>, grant: &Grant) -> Fit {
 }
 
 fn fit_of_role(need: &Need, grant: &Grant, inventory: &Inventory) -> Fit {
-    match allows(&grant.role, &need.role, inventory) {
+    let tested = match &need.uses {
+        Uses::Tested(test) if !need.scope.is_of_type(ResourceId::VAULT) => {
+            allows_on(&test.resource, &grant.role, &need.role, inventory)
+        }
+        _ => None,
+    };
+    match tested.unwrap_or_else(|| allows(&grant.role, &need.role, inventory)) {
         Allows::All if grant.is_conditional => Fit::Maybe(Doubt::Conditional),
         Allows::All => Fit::Yes,
         Allows::Some(lacking) => Fit::Maybe(Doubt::FewerActions(lacking)),

@@ -3,4 +3,5 @@
 pub mod access;
 pub mod needs;
 mod permissions;
+mod tested;
 pub mod trust;

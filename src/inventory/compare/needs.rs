@@ -60,11 +60,20 @@ impl VaultNeed {
 /// What `grant` is for, unless that is the KMS key. `None` if the manifests do not settle its scope.
 pub fn of_grant(intent: &Intent, component: Option<&Component>, grant: &Grant) -> Option<Need> {
     let scope = ArmId::parse(grant.scope.known()?)?;
+    if grant.test.is_some() {
+        return of_test(grant);
+    }
     let uses = match component.filter(|_| grant.purpose != Some(Scope::ManagedGroup)) {
         Some(component) => uses_in(intent, component, &scope),
         None => Uses::WholeScope,
     };
     Some(Need { role: (&grant.role).into(), scope, uses })
+}
+
+/// What ARO HCP asks of `grant`. A placeholder in its scope stays text.
+pub fn of_test(grant: &Grant) -> Option<Need> {
+    let scope = ArmId::parse(grant.scope.written()?)?;
+    Some(Need { role: (&grant.role).into(), scope, uses: Uses::Tested(grant.test.clone()?) })
 }
 
 /// One grant serves every purpose that lies in its group.

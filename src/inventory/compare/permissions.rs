@@ -83,7 +83,7 @@ pub(super) fn allows(held: &Role, wanted: &Role, inventory: &Inventory) -> Allow
 }
 
 impl RoleDefinition {
-    fn allows(&self, action: &str) -> bool {
+    pub(super) fn allows(&self, action: &str) -> bool {
         self.permissions.iter().any(|it| any_matches(&it.actions, action) && !any_matches(&it.not_actions, action))
     }
 
@@ -111,8 +111,8 @@ impl RoleDefinition {
     }
 }
 
-fn any_matches(patterns: &[String], action: &str) -> bool {
-    patterns.iter().any(|pattern| matches(&pattern.to_lowercase(), &action.to_lowercase()))
+pub(super) fn any_matches(patterns: &[impl AsRef<str>], action: &str) -> bool {
+    patterns.iter().any(|pattern| matches(&pattern.as_ref().to_lowercase(), &action.to_lowercase()))
 }
 
 /// `*` stands for any text, slashes included.

@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::azure::aso::{self, AssignmentSpec, CredentialSpec, Exports, IdentitySpec, OperatorSpec, Reference};
+use crate::azure::aso::{
+    self, AssignmentSpec, ConfigMapKey, CredentialSpec, Exports, IdentitySpec, OperatorSpec, Reference,
+};
+use crate::cluster::aro::Shape;
 use crate::config::iam::{OnDelete, Spec};
 use crate::functions::iam::plan::{Cluster, Credential, Grant, Identity, Plan};
 use crate::functions::iam::rules::{BY_HAND, COLLISION};
@@ -50,12 +53,14 @@ pub(super) fn render(plan: &Plan<'_>, report: &mut Report) -> String {
 pub fn objects<'p>(plan: &'p Plan<'p>, report: &mut Report) -> Vec<Object<'p>> {
     let mut objects = Vec::new();
     for identity in &plan.identities {
-        let owners = owners(identity, report).into_iter().map(|cluster| (cluster, Part::Identity));
+        let owners = if identity.hand_written.is_some() { Vec::new() } else { owners(identity, report) };
+        let owners = owners.into_iter().map(|cluster| (cluster, Part::Identity));
         let credentials = (identity.credentials.iter().zip(1..))
             .map(|(credential, number)| (credential.cluster, Part::Credential { credential, wave: -number }));
         let grants = identity.grants.iter().map(|grant| (grant.cluster, Part::Grant(grant)));
         for (cluster, part) in owners.chain(credentials).chain(grants) {
-            let Some(namespace) = namespace(cluster, report) else { continue };
+            let beside_identity = identity.hand_written.as_ref().map(|it| it.namespace.as_str());
+            let Some(namespace) = beside_identity.or_else(|| namespace(cluster, report)) else { continue };
             let key = part.kind().key(namespace, &part.object_name(identity, cluster));
             objects.push(Object { key, cluster, identity, part });
         }
@@ -70,6 +75,13 @@ fn config<'p>(cluster: Cluster<'p>) -> &'p Spec {
 }
 
 fn namespace<'p>(cluster: Cluster<'p>, report: &mut Report) -> Option<&'p str> {
+    if let Some(aro) = &cluster.intent.aro {
+        // A reference does not reach into another namespace, and CAPZ puts all into its own.
+        let is_bound = aro.shape == Shape::Capz || aro.identities.iter().any(|it| it.link.object.is_some());
+        return Some(
+            config(cluster).namespace.as_deref().filter(|_| !is_bound).unwrap_or(&cluster.intent.id.namespace),
+        );
+    }
     config(cluster).namespace.as_ref().or_else(|| cluster.intent.namespace.need(report)).map(|label| &**label)
 }
 
@@ -158,8 +170,12 @@ impl Object<'_> {
                     owner: Reference::ArmId(identity.group_id()),
                     operator_spec: OperatorSpec { config_maps: Exports::to(name) },
                 };
-                let wave = IDENTITY_WAVE.to_string();
-                Generated::with_spec(aso::IDENTITY, namespace, name, &spec).hinted(&[(SYNC_WAVE, &wave)])
+                let object = Generated::with_spec(aso::IDENTITY, namespace, name, &spec);
+                // An operator's has no credentials to come before, and its resource group may be in wave 0.
+                match identity.first_user().operator {
+                    Some(_) => object,
+                    None => object.hinted(&[(SYNC_WAVE, &IDENTITY_WAVE.to_string())]),
+                }
             }
             Part::Credential { credential, wave } => {
                 let spec = CredentialSpec {
@@ -175,7 +191,10 @@ impl Object<'_> {
                 let spec = AssignmentSpec {
                     azure_name: &grant.guid,
                     owner: Reference::ArmId(grant.scope.to_string()),
-                    principal_id_from_config: Exports::to(&owner).principal_id,
+                    principal_id_from_config: match &identity.hand_written {
+                        Some(export) => ConfigMapKey { name: &export.config_map, key: &export.key },
+                        None => Exports::to(&owner).principal_id,
+                    },
                     principal_type: "ServicePrincipal",
                     role_definition_reference: Reference::ArmId(grant.role_id()),
                 };
@@ -205,9 +224,12 @@ impl Object<'_> {
         }
     }
 
-    /// The Secret that the config names for this object's subscription.
+    /// The Secret that the config names for this object's subscription, or else the one that the cluster names.
     fn credential(&self) -> Option<&str> {
         let mut secrets = config(self.cluster).credential_from.iter();
-        secrets.find(|(subscription, _)| subscription.eq_ignore_ascii_case(self.subscription())).map(|(_, it)| &**it)
+        let configured = secrets.find(|(subscription, _)| subscription.eq_ignore_ascii_case(self.subscription()));
+        let aro =
+            self.cluster.intent.aro.as_ref().filter(|it| it.subscription.eq_ignore_ascii_case(self.subscription()));
+        configured.map(|(_, it)| &**it).or_else(|| aro?.credential.as_deref())
     }
 }

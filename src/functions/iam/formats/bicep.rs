@@ -2,10 +2,12 @@
 //!
 //! A module would be a second file, so the assignments at other scopes are nested deployments.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::{GENERATED, identifier, namesakes, used_by};
-use crate::azure::{ResourceId, group_scope};
+use serde_json::{Value as Json, json};
+
+use super::{ARO_BLOCKS, GENERATED, identifier, namesakes, used_by};
+use crate::azure::{ArmId, ResourceId, group_scope};
 use crate::functions::iam::plan::{Grant, Identity, Plan};
 use crate::functions::iam::rules::UNFIT_FORMAT;
 use crate::krm::{Finding, Parsed, shell};
@@ -37,6 +39,8 @@ struct Target<'p> {
     subscription: &'p str,
     resource_group: &'p str,
     identities: Vec<Declared<'p>>,
+    /// The symbols of those that are not only looked up.
+    created: HashMap<ArmId, String>,
     /// Where the file serves several groups: the variable that tells whether it is being deployed to this one.
     condition: Option<String>,
 }
@@ -68,6 +72,11 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
     parts.extend(targets.iter().filter_map(Target::condition_variable));
     parts.extend(resources);
     parts.push(output(&targets));
+    let blocks = plan.aro_blocks();
+    if !blocks.is_empty() {
+        let value = expression("", &json!(blocks));
+        parts.push(format!("@description({})\noutput aroClusters object = {value}\n", string(ARO_BLOCKS)));
+    }
     Ok(parts.join("\n"))
 }
 
@@ -82,8 +91,12 @@ fn targets<'p>(plan: &'p Plan<'p>) -> Vec<Target<'p>> {
         }
         let (subscription, resource_group) = (&*identity.subscription, &*identity.resource_group);
         let target = by_group.entry(group_scope(subscription, resource_group).to_lowercase());
-        let new_target = Target { subscription, resource_group, identities: Vec::new(), condition: None };
-        target.or_insert(new_target).identities.push(Declared { identity, symbol });
+        let new_target =
+            Target { subscription, resource_group, identities: Vec::new(), created: HashMap::new(), condition: None };
+        let target = target.or_insert(new_target);
+        let id = ArmId::parse(&identity.resource_id()).filter(|_| !identity.is_existing);
+        target.created.extend(id.map(|id| (id, symbol.clone())));
+        target.identities.push(Declared { identity, symbol });
     }
     let mut targets: Vec<_> = by_group.into_values().collect();
     if targets.len() > 1 {
@@ -181,7 +194,16 @@ impl Target<'_> {
         text += &format!("      '$schema': '{SCHEMAS}/{schema}.json#'\n");
         text += "      contentVersion: '1.0.0.0'\n      resources: [\n";
         text.extend(grants.iter().map(|(declared, grant)| self.assignment(&declared.symbol, grant)));
-        Some(text + "      ]\n    }\n  }\n}\n")
+        text += "      ]\n    }\n  }\n";
+        // Bicep infers only the order after a principal. A scope is text to it.
+        let principals: HashSet<_> = grants.iter().map(|(declared, _)| &declared.symbol).collect();
+        let scopes = grants.iter().filter_map(|(_, grant)| self.created.get(&grant.scope));
+        let awaited: BTreeSet<_> = scopes.filter(|symbol| !principals.contains(symbol)).collect();
+        let awaited: String = awaited.iter().map(|symbol| format!("    {symbol}\n")).collect();
+        if !awaited.is_empty() {
+            text += &format!("  dependsOn: [\n{awaited}  ]\n");
+        }
+        Some(text + "}\n")
     }
 
     fn assignment(&self, symbol: &str, grant: &Grant<'_>) -> String {
@@ -213,6 +235,16 @@ fn output(targets: &[Target<'_>]) -> String {
         value = target.guarded(&format!("{{\n{entries}}}"), &value);
     }
     format!("@description('The client ID of each identity.')\noutput clientIds object = {value}\n")
+}
+
+/// Strings, and objects of them.
+fn expression(indent: &str, value: &Json) -> String {
+    let Some(entries) = value.as_object().filter(|entries| !entries.is_empty()) else {
+        return value.as_str().map_or("{}".into(), string);
+    };
+    let inner = format!("{indent}  ");
+    let entry = |(key, value): (&String, _)| format!("{inner}{}: {}\n", object_key(key), expression(&inner, value));
+    format!("{{\n{}{indent}}}", entries.iter().map(entry).collect::<String>())
 }
 
 /// The linter wants no quotes around a key that needs none.

@@ -6,7 +6,11 @@ use crate::functions::iam::plan::{Credential, Grant, Identity, Plan, User};
 
 pub fn render(plan: &Plan<'_>) -> String {
     let identities: Vec<_> = plan.identities.iter().map(identity).collect();
-    format!("{:#}\n", json!({"identities": identities}))
+    let (mut json, blocks) = (json!({"identities": identities}), plan.aro_blocks());
+    if !blocks.is_empty() {
+        json["aroClusters"] = json!(blocks);
+    }
+    format!("{json:#}\n")
 }
 
 fn identity(identity: &Identity<'_>) -> Json {
@@ -24,7 +28,7 @@ fn identity(identity: &Identity<'_>) -> Json {
 }
 
 fn user(user: &User<'_>) -> Json {
-    let (cluster, component) = (user.cluster, user.component.map(|component| component.key));
+    let (cluster, component) = (user.cluster, user.label());
     json!({"environment": cluster.environment, "cluster": cluster.intent.id.to_string(), "component": component})
 }
 

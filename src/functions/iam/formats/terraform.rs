@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{GENERATED, identifier, used_by};
+use serde_json::{Value as Json, json};
+
+use super::{ARO_BLOCKS, GENERATED, identifier, identities_by_id, used_by};
 use crate::azure::Cloud;
 use crate::functions::iam::plan::{Credential, Grant, Identity, Plan};
 use crate::functions::iam::rules::UNFIT_FORMAT;
@@ -30,6 +32,7 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
     let providers = Providers::of(plan);
     let mut blocks = vec![format!("# {GENERATED}\n"), REQUIREMENTS.to_owned()];
     blocks.extend(providers.blocks());
+    let by_id = identities_by_id(plan);
     for identity in &plan.identities {
         let provider = providers.argument(identity);
         blocks.push(identity_block(identity, &provider));
@@ -38,9 +41,15 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
             blocks.push(credential_block(identity, credential, previous, &provider));
             previous = Some(credential);
         }
-        blocks.extend(identity.grants.iter().map(|grant| grant_block(identity, grant, &provider)));
+        blocks.extend(
+            identity
+                .grants
+                .iter()
+                .map(|grant| grant_block(identity, grant, by_id.get(&grant.scope).copied(), &provider)),
+        );
     }
     blocks.push(output_block(plan));
+    blocks.extend(aro_output_block(plan));
     Ok(blocks.join("\n"))
 }
 
@@ -135,7 +144,13 @@ fn credential_block(
     block(&head, &[provider, &arguments, order.as_slice()])
 }
 
-fn grant_block(identity: &Identity<'_>, grant: &Grant<'_>, provider: &[Argument]) -> String {
+/// `scope` is the identity that the role is assigned on, if it is one of this module, which has to exist first.
+fn grant_block(
+    identity: &Identity<'_>,
+    grant: &Grant<'_>,
+    scope: Option<&Identity<'_>>,
+    provider: &[Argument],
+) -> String {
     let arguments = [
         ("name", string(&grant.guid)),
         ("scope", string(&grant.scope.to_string())),
@@ -143,8 +158,43 @@ fn grant_block(identity: &Identity<'_>, grant: &Grant<'_>, provider: &[Argument]
         ("principal_id", format!("{}.principal_id", address(identity))),
         ("principal_type", string("ServicePrincipal")),
     ];
-    let label = identifier(&format!("{}_{:.8}", identity.name, grant.guid));
-    block(&format!("# {}\nresource \"{ASSIGNMENT}\" \"{label}\"", grant.role), &[provider, &arguments])
+    let (label, order) = (grant_label(identity, grant), scope.map(|it| ("depends_on", format!("[{}]", address(it)))));
+    block(
+        &format!("# {}\nresource \"{ASSIGNMENT}\" \"{label}\"", grant.role),
+        &[provider, &arguments, order.as_slice()],
+    )
+}
+
+fn grant_label(identity: &Identity<'_>, grant: &Grant<'_>) -> String {
+    identifier(&format!("{}_{:.8}", identity.name, grant.guid))
+}
+
+/// A cluster refers to no role assignment, so the output makes whatever uses it wait for them.
+fn aro_output_block(plan: &Plan<'_>) -> Option<String> {
+    let blocks = Some(plan.aro_blocks()).filter(|blocks| !blocks.is_empty())?;
+    let mut awaited = String::new();
+    for identity in plan.identities.iter().filter(|it| it.users.iter().any(|user| user.operator.is_some())) {
+        awaited += &format!("    {},\n", address(identity));
+        awaited.extend(
+            identity.grants.iter().map(|grant| format!("    {ASSIGNMENT}.{},\n", grant_label(identity, grant))),
+        );
+    }
+    let (description, value) = (string(ARO_BLOCKS), expression("  ", &json!(blocks)));
+    Some(format!(
+        "output \"aro_clusters\" {{\n  description = {description}\n\n  value = {value}\n\n  depends_on = [\n{awaited}  ]\n}}\n"
+    ))
+}
+
+/// Strings, and objects of them. What fits on a line comes first, and is aligned.
+fn expression(indent: &str, value: &Json) -> String {
+    let Some(entries) = value.as_object().filter(|entries| !entries.is_empty()) else {
+        return value.as_str().map_or("{}".into(), string);
+    };
+    let inner = format!("{indent}  ");
+    let entries = entries.iter().map(|(key, value)| (string(key), expression(&inner, value)));
+    let (long, short): (Vec<_>, Vec<_>) = entries.partition(|(_, value)| value.contains('\n'));
+    let long: String = long.iter().map(|(key, value)| format!("{inner}{key} = {value}\n")).collect();
+    format!("{{\n{}{long}{indent}}}", aligned(&inner, &short))
 }
 
 fn output_block(plan: &Plan<'_>) -> String {

@@ -8,6 +8,7 @@ use crate::functions::iam::rules::COLLISION;
 use crate::krm::Report;
 
 const OWN_INFRA_ID: &str = "give each cluster an `infraID` of its own";
+const OWN_GROUP: &str = "give each cluster a name or an `identityResourceGroup` of its own";
 const OWN_IDENTITIES: &str = "give each an identity of its own, with `{name}` and `{infraID}` in its name";
 
 #[derive(Default)]
@@ -88,7 +89,8 @@ fn share<'i>(known: &mut Identity<'i>, new: Identity<'i>) -> Result<(), Collisio
     let (earlier, user, name) = (known.first_user().cluster, new.first_user(), &new.name);
     let collision = |problem, fix| Err(Collision { earlier, problem, fix });
     if known.has_default_name && new.has_default_name && earlier.intent.id != user.cluster.intent.id {
-        return collision(format!("would both have the identity `{name}`, and its assignments"), OWN_INFRA_ID);
+        let fix = if user.operator.is_some() { OWN_GROUP } else { OWN_INFRA_ID };
+        return collision(format!("would both have the identity `{name}`, and its assignments"), fix);
     }
     if known.is_existing != new.is_existing {
         let problem = format!("disagree on whether the identity `{name}` exists already");

@@ -3,11 +3,13 @@
 mod merge;
 pub(super) mod of_cluster;
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use crate::azure::roles::Role;
 use crate::azure::{ArmId, Cloud, ResourceId, group_scope};
 use crate::cluster::Component;
+use crate::cluster::aro::{IdentityBlocks, Operator, Shape};
 use crate::intent::Intent;
 use crate::krm::{Finding, Report, Rule, parallel};
 use merge::Merger;
@@ -42,6 +44,8 @@ pub struct Identity<'i> {
     /// It is only looked up.
     pub is_existing: bool,
     pub has_default_name: bool,
+    /// The input has an object for it, so the function generates none.
+    pub hand_written: Option<HandWritten>,
     /// Never empty.
     pub users: Vec<User<'i>>,
     /// Without those that someone else makes.
@@ -49,12 +53,20 @@ pub struct Identity<'i> {
     pub grants: Vec<Grant<'i>>,
 }
 
+/// Where a hand-written object exports its identity's principal ID.
+pub struct HandWritten {
+    pub namespace: String,
+    pub config_map: String,
+    pub key: String,
+}
+
 /// Who signs in as an identity.
 #[derive(Clone, Copy)]
 pub struct User<'i> {
     pub cluster: Cluster<'i>,
-    /// `None` for the workloads of an extra identity.
+    /// Both are `None` for the workloads of an extra identity.
     pub component: Option<&'static Component>,
+    pub operator: Option<&'static Operator>,
 }
 
 pub struct Credential<'i> {
@@ -99,10 +111,29 @@ impl<'i> Plan<'i> {
         }
         Self { identities }
     }
+
+    /// For each ARO HCP cluster, by `namespace/name`: the blocks of its resource that name its identities.
+    pub fn aro_blocks(&self) -> BTreeMap<String, IdentityBlocks> {
+        let mut by_cluster: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for identity in &self.identities {
+            for User { cluster, operator, .. } in identity.users.iter().filter(|user| user.cluster.is_selected) {
+                let Some(operator) = operator else { continue };
+                let key = (&cluster.intent.id, cluster.environment);
+                by_cluster.entry(key).or_default().push((*operator, identity.resource_id()));
+            }
+        }
+        let mut copies: HashMap<_, usize> = HashMap::new();
+        by_cluster.keys().for_each(|(id, _)| *copies.entry(*id).or_default() += 1);
+        let blocks = by_cluster.iter().map(|((id, environment), identities)| {
+            let name = if copies[id] == 1 { id.to_string() } else { format!("{id} in {environment}") };
+            (name, Shape::ResourceManager.identity_blocks(identities.iter().map(|(it, id)| (*it, id.as_str()))))
+        });
+        blocks.collect()
+    }
 }
 
 impl Cluster<'_> {
-    /// A finding at the HostedCluster.
+    /// A finding at the cluster.
     pub(super) fn finding(self, rule: &'static Rule, problem: String, fix: &str) -> Finding {
         self.claim(self.intent.name.location().finding(rule, problem, fix))
     }
@@ -125,6 +156,17 @@ impl<'i> Identity<'i> {
 
     pub fn first_user(&self) -> User<'i> {
         self.users[0]
+    }
+}
+
+impl User<'_> {
+    pub fn label(&self) -> Option<&'static str> {
+        self.component.map(|it| it.key).or(self.operator.map(|it| it.label))
+    }
+
+    /// Its key under `existing` of the config.
+    pub fn config_key(&self) -> Option<&'static str> {
+        self.component.map(|it| it.key).or(self.operator.map(|it| it.config_key))
     }
 }
 
@@ -151,7 +193,6 @@ impl fmt::Display for Cluster<'_> {
 /// Without the environment, whose name depends on the paths that were given.
 impl fmt::Display for User<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let who = self.component.map_or("workloads", |component| component.key);
-        write!(f, "{who} of {}", self.cluster.intent.id)
+        write!(f, "{} of {}", self.label().unwrap_or("workloads"), self.cluster.intent.id)
     }
 }

@@ -6,6 +6,7 @@ use crate::cluster::rules::{AZURE_NAME, INVALID_FIELD, PLACEHOLDER};
 use crate::config::rules::INVALID;
 use crate::functions::iam::advice;
 use crate::functions::iam::rules::UNFILLED;
+use crate::intent::azure_side::Holder;
 use crate::intent::{Value, azure_side};
 use crate::krm::{Kind, Report, placeholder};
 
@@ -16,14 +17,16 @@ const HASHED: &str = "hashed into a role assignment's name";
 pub fn identities<'i>(cluster: Cluster<'i>, placeholders: Placeholders, report: &mut Report) -> Vec<Identity<'i>> {
     let intent = cluster.intent;
     intent.report_typos(report);
-    if !intent.is_self_managed() {
+    if !intent.is_self_managed() && intent.aro.is_none() {
         advice::explain_why_none(intent, report);
         return Vec::new();
     }
     intent.name.need(report);
-    intent.infra_id.need(report);
+    if intent.aro.is_none() {
+        intent.infra_id.need(report);
+        intent.issuer.need(report);
+    }
     intent.account.subscription.need(report);
-    intent.issuer.need(report);
     for component in &intent.components {
         component.runs.need(report);
         component.has_identity.need(report);
@@ -45,10 +48,12 @@ struct Reader<'i, 'r> {
 impl<'i> Reader<'i, '_> {
     fn identity(&mut self, wanted: &azure_side::Identity) -> Option<Identity<'i>> {
         let intent = self.cluster.intent;
+        let operator = if let Holder::Operator(operator) = wanted.holder { Some(operator) } else { None };
         let name = self.name(aso::IDENTITY, &wanted.name);
         let region = self.text(&wanted.location.map(ToString::to_string));
         // The CLI's GUIDs leave the identity's group out.
         let has_own_guids = !wanted.has_default_name
+            || operator.is_some()
             || wanted.component.is_some_and(|it| intent.azure_role(it) != it.azure.role.into());
         let group = if has_own_guids { self.final_text(&wanted.group, HASHED) } else { self.text(&wanted.group) };
         let credentials = wanted.credentials.iter().filter(|_| !wanted.existing.credentials);
@@ -64,7 +69,8 @@ impl<'i> Reader<'i, '_> {
             cloud: self.cloud(),
             is_existing: wanted.existing.identity,
             has_default_name: wanted.has_default_name,
-            users: vec![User { cluster: self.cluster, component: wanted.component }],
+            users: vec![User { cluster: self.cluster, component: wanted.component, operator }],
+            hand_written: None,
             credentials,
             grants,
         })
@@ -116,6 +122,7 @@ impl<'i> Reader<'i, '_> {
         if !std::mem::replace(&mut self.has_refused_a_name, true) {
             let fix = match self.is_from_config(name) {
                 true => "change it, or the cluster's values that go into it",
+                false if self.cluster.intent.aro.is_some() => "change it, or the cluster's name that it is made of",
                 false => "it is made of the cluster's name and `infraID`, so change those",
             };
             self.report.add(name.location().finding(&AZURE_NAME, fault, fix));

@@ -76,6 +76,9 @@ pub fn compare(intent: &Intent, dumps: &Dumps) -> Vec<Discrepancy> {
     if intent.mode.fault().is_some() {
         return Vec::from_iter(unreadable("the cluster", &intent.mode));
     }
+    if intent.aro.is_some() && intent.account.subscription.fault().is_some() {
+        return Vec::from_iter(unreadable("the cluster", &intent.account.subscription));
+    }
     let mut found = compare_identities(&expected::of(intent), &intent.location, dumps);
     let described = |it: &ComponentIntent| format!("the {} identity", it.component.key);
     found.extend(intent.components.iter().filter_map(|it| unreadable(&described(it), &it.has_identity)));
@@ -143,12 +146,9 @@ impl<'d> Comparison<'_, 'd> {
         let Some(identity) = identity::find(self, usual_group) else { return };
         credentials::check(self, identity);
         for (need, name) in &expected.grants {
+            let is_certain = expected.is_exact && need.is_confirmed();
             let (need, name) = (need.clone(), name.as_deref());
-            grants::check(
-                self,
-                identity,
-                &Wanted { need, name, code: "AuthorizationFailed", is_certain: expected.is_exact },
-            );
+            grants::check(self, identity, &Wanted { need, name, code: "AuthorizationFailed", is_certain });
         }
         for (need, name) in &expected.vaults {
             vault::check(self, identity, need, name.as_deref());

@@ -11,7 +11,10 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
     plan.identities.iter().try_for_each(require_plain_start)?;
     let is_keyed_by_id = namesakes(plan).is_some();
     let mut steps: Vec<_> = plan.identities.iter().map(|identity| steps_for(identity, is_keyed_by_id)).collect();
-    steps.push("print_client_ids\n".into());
+    let blocks = plan.aro_blocks();
+    let more = (!blocks.is_empty())
+        .then(|| shell::quote(&format!("\"aroClusters\": {:#}", serde_json::json!(blocks))).to_string());
+    steps.push(more.map_or("print_client_ids\n".into(), |more| format!("print_client_ids {more}\n")));
     Ok(script(PURPOSE, include_str!("create.sh"), &steps))
 }
 

@@ -33,8 +33,10 @@ grant() {
     --assignee-object-id="$principal_id" --assignee-principal-type ServicePrincipal --output none
 }
 
+# print_client_ids [MEMBER]: as JSON, with one more member if it is given.
+# shellcheck disable=SC2120
 print_client_ids() {
-  printf '{"clientIds": {%s\n}}\n' "$client_ids"
+  printf '{"clientIds": {%s\n}%s}\n' "$client_ids" "${1:+, $1}"
 }
 
 client_ids=
