@@ -23,13 +23,11 @@ pub(super) fn flowchart(clusters: &[Explanation]) -> String {
                 "    {node}[\"{}<br>{deployments}\"] -- \"{}\" --> {node}i([\"{}\"])",
                 row.role,
                 row.method,
-                label(identity(row))
+                label(row.identity_name.as_deref().filter(|_| cluster.aro.is_some()).unwrap_or(identity(row)))
             );
-            let ends = row
-                .roles
-                .iter()
-                .map(described)
-                .chain((cluster.authentication != Mode::Workload).then(|| row.credential.clone()));
+            let ends = row.roles.iter().map(described).chain(
+                (cluster.authentication != Mode::Workload && cluster.aro.is_none()).then(|| row.credential.clone()),
+            );
             for (e, end) in ends.enumerate() {
                 let _ = writeln!(text, "    {node}i --- {node}e{e}[\"{}\"]", label(&end));
             }

@@ -17,10 +17,16 @@ pub(super) fn of(cluster: &Explanation) -> String {
         let _ = write!(heading, ", control plane in {namespace}");
     }
     let mut text = output::wrapped(&heading, "", "") + &lines(cluster_details(cluster));
-    let _ = writeln!(text, "\n{:22}{:38}AUTHENTICATES BY", "COMPONENT", "IDENTITY");
+    let _ = match cluster.aro {
+        Some(_) => writeln!(text, "\n{:40}AUTHENTICATES BY", "OPERATOR"),
+        None => writeln!(text, "\n{:22}{:38}AUTHENTICATES BY", "COMPONENT", "IDENTITY"),
+    };
     for row in &cluster.components {
         let method = if row.runs { row.method } else { "(disabled)" };
-        let _ = writeln!(text, "{:22}{:38}{method}", row.role, identity(row));
+        let _ = match cluster.aro {
+            Some(_) => writeln!(text, "{:40}{method}", row.role),
+            None => writeln!(text, "{:22}{:38}{method}", row.role, identity(row)),
+        };
         text += &lines(component_details(row));
     }
     for extra in &cluster.extra_identities {
@@ -46,6 +52,13 @@ pub(super) fn lines(details: Vec<Detail>) -> String {
 
 fn cluster_details(cluster: &Explanation) -> Vec<Detail> {
     let mut details = Vec::from_iter(cluster.environment.clone().map(|name| ("environment", name)));
+    if let Some(aro) = &cluster.aro {
+        let group = aro.managed_resource_group.as_deref().unwrap_or("its managed resource group");
+        details.push(("service", format!("ARO HCP, which assigns the roles on {group}")));
+        details.push(("release", cluster.release.version.clone().unwrap_or_else(|| "not stated".into())));
+        details.push(("etcd key", aro.key.clone()));
+        return details;
+    }
     details.push(("release", release(cluster)));
     if let Some(audience) = cluster.audience {
         details.push(("issuer", cluster.issuer.clone().unwrap_or_else(|| "(none that Azure can reach)".into())));

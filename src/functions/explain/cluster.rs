@@ -2,8 +2,11 @@
 
 use serde::Serialize;
 
+use crate::cluster::aro::Plane;
+use crate::cluster::aro::rules::REFERENCE;
 use crate::cluster::components::{AUDIENCE, Artifact};
 use crate::cluster::{Component, ComponentId, Mode};
+use crate::intent::aro::Aro;
 use crate::intent::release::VersionSource;
 use crate::intent::{ComponentIntent, Environment, Intent, Value, azure_side};
 use crate::krm::Report;
@@ -24,8 +27,20 @@ pub struct Explanation {
     /// `None` if no identity trusts the cluster's tokens.
     pub audience: Option<&'static str>,
     pub key_vault: Option<KeyVault>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aro: Option<AroCluster>,
+    /// Of an ARO HCP cluster: its operators, and the service.
     pub components: Vec<Row>,
     pub extra_identities: Vec<ExtraIdentity>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AroCluster {
+    /// Where the service assigns roles itself. `None` if the service picks its name.
+    pub managed_resource_group: Option<String>,
+    /// As `vault/key/version`, without the version where CAPZ fills that in.
+    pub key: String,
 }
 
 #[derive(Serialize)]
@@ -108,7 +123,9 @@ impl Explanation {
                 components.push(Row::of(intent, of, mode, report));
             }
         }
-        let extra = intent.azure_side().identities.into_iter().filter(|it| it.holder == azure_side::Holder::Workload);
+        let identities = intent.azure_side().identities;
+        components.extend(identities.iter().filter_map(|identity| Row::of_operator(identity, report)));
+        let extra = identities.into_iter().filter(|it| it.holder == azure_side::Holder::Workload);
         Some(Self {
             name: intent.id.name.clone(),
             namespace: intent.id.namespace.clone(),
@@ -119,6 +136,7 @@ impl Explanation {
             issuer: text(&intent.issuer).filter(|_| is_federated),
             audience: is_federated.then_some(AUDIENCE),
             key_vault: KeyVault::of(intent).filter(|_| mode != Mode::Msi),
+            aro: intent.aro.as_deref().map(AroCluster::of),
             components,
             extra_identities: extra.map(ExtraIdentity::of).collect(),
         })
@@ -128,12 +146,22 @@ impl Explanation {
 impl Release {
     fn of(intent: &Intent) -> Self {
         let (version, wired) = (intent.release.known_version(), intent.wired_release());
-        let wiring = version.filter(|version| wired.versions.contains(version)).unwrap_or(wired.version());
+        let wiring = version
+            .filter(|version| intent.aro.is_some() || wired.versions.contains(version))
+            .unwrap_or(wired.version());
         Self {
             version: version.map(|version| version.to_string()),
             source: intent.release.source,
             wiring: if intent.mode.written() == Some(&Mode::Certificate) { "4.18".into() } else { wiring.to_string() },
         }
+    }
+}
+
+impl AroCluster {
+    fn of(aro: &Aro) -> Self {
+        let parts: Vec<_> =
+            [&aro.key.vault_name, &aro.key.name, &aro.key.version].into_iter().filter_map(text).collect();
+        Self { managed_resource_group: aro.managed_group.as_ref().and_then(text), key: parts.join("/") }
     }
 }
 
@@ -145,6 +173,27 @@ impl KeyVault {
 }
 
 impl Row {
+    fn of_operator(identity: &azure_side::Identity, report: &mut Report) -> Option<Self> {
+        let azure_side::Holder::Operator(operator) = identity.holder else { return None };
+        let (method, credential) = match operator.plane {
+            Plane::Control | Plane::Service => ("managed identity", "attached to the cluster"),
+            Plane::Data => ("federated token", "made by the service"),
+        };
+        report.extend(identity.name.fault().filter(|fault| fault.rule == &REFERENCE).cloned());
+        Some(Self {
+            role: operator.label,
+            deployments: Vec::new(),
+            runs: true,
+            identity_name: text(&identity.name),
+            client_id: identity.client_id.as_ref().and_then(text),
+            method,
+            credential: credential.into(),
+            data_plane_client_id: None,
+            subjects: Vec::new(),
+            roles: by_role(identity.grants.clone()),
+        })
+    }
+
     fn of(intent: &Intent, of: &ComponentIntent, mode: Mode, report: &mut Report) -> Self {
         let component = of.component;
         let mut if_given =
@@ -193,7 +242,9 @@ fn text(value: &Value<impl ToString>) -> Option<String> {
 
 fn by_role(grants: Vec<azure_side::Grant>) -> Vec<Grant> {
     let scope = |grant: &azure_side::Grant| {
-        text(&grant.scope).unwrap_or_else(|| grant.purpose.map_or("its scope", |purpose| purpose.described()).into())
+        text(&grant.scope).unwrap_or_else(|| {
+            grant.purpose.map_or("a scope that the input does not tell", |purpose| purpose.described()).into()
+        })
     };
     let of_one_role = |grants: &[azure_side::Grant]| {
         let role = &grants[0].role;
