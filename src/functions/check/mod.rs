@@ -1,5 +1,6 @@
 //! `check`: reports what would be refused or would break, and changes nothing.
 
+mod aro;
 mod grants;
 mod guids;
 mod index;
@@ -20,6 +21,7 @@ use crate::intent::pairing::Change;
 use crate::intent::{Deployed, Environment, Intent, Violation};
 use crate::krm::{Family, ItemId, Kind, Object, Report, Rule, Severity, parallel};
 use crate::workload::{Chain, Pod};
+use aro::AroCluster;
 use index::Index;
 use past::Past;
 use repository::Repository;
@@ -46,6 +48,8 @@ enum Run {
     Cluster(fn(&Index<'_>, &Intent, &mut Report)),
     /// Each such cluster's violations of its CRD, of which this picks the rule's own.
     Violations(fn(&Index<'_>, &Intent, &Violation) -> bool),
+    /// Each ARO HCP cluster.
+    Aro(fn(&AroCluster<'_, '_>, &mut Report)),
     /// Each cluster that the previous revision has too.
     Change(fn(&Repository<'_>, &Change<'_>, &mut Report)),
     /// Each object of these kinds.
@@ -99,6 +103,7 @@ fn check_environment(environment: &Environment<'_>, past: &Past<'_>) -> Report {
     for own in parallel::map(&judged_items(&index, &checks), 16, |&id| check_item(&index, &checks, id)) {
         report.extend(own);
     }
+    report.extend(aro::check_clusters(&index, &checks).into_iter().flatten());
     for check in checks {
         if let Run::Environment(run) = check.run {
             run(&index, &mut report);

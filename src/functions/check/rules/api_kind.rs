@@ -1,6 +1,7 @@
 use super::prelude::*;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::cluster::NODE_POOL;
+use crate::cluster::aro::{CONTROL_PLANE, HCP_CLUSTER};
 use crate::krm::names::closest;
 use crate::krm::{Header, Package};
 
@@ -23,8 +24,10 @@ static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Environment(check) }];
 
-const KINDS: [Kind; 10] = [
+const KINDS: [Kind; 12] = [
     HOSTED_CLUSTER,
+    HCP_CLUSTER,
+    CONTROL_PLANE,
     NODE_POOL,
     SECRET_PROVIDER_CLASS,
     aso::IDENTITY,
@@ -50,7 +53,7 @@ fn check(index: &Index<'_>, report: &mut Report) {
 
 /// For the commands that run no rules, and would pass over a cluster or its values without a word.
 pub fn misspelt_clusters(package: &Package<'_>) -> Vec<Finding> {
-    let findings = near_misses(package, &[&[HOSTED_CLUSTER][..], &DEPLOYERS].concat());
+    let findings = near_misses(package, &[&[HOSTED_CLUSTER, HCP_CLUSTER, CONTROL_PLANE][..], &DEPLOYERS].concat());
     findings.into_iter().map(|finding| finding.with_severity(Severity::Warning)).collect()
 }
 

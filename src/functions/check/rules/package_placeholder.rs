@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
+use crate::functions::check::aro::AroCluster;
 use crate::krm::rules::PLACEHOLDER;
 use crate::workload::account::{CLIENT_ID, TENANT_ID};
 
@@ -8,6 +9,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check { rule: &PLACEHOLDER, run: Run::Objects(&[SECRET_PROVIDER_CLASS, capz::IDENTITY], in_spec) },
     Check { rule: &PLACEHOLDER, run: Run::Objects(&[aso::IDENTITY, aso::CREDENTIAL, aso::ASSIGNMENT], in_spec) },
     Check { rule: &PLACEHOLDER, run: Run::Objects(&[HOSTED_CLUSTER], in_cluster) },
+    Check { rule: &PLACEHOLDER, run: Run::Aro(in_aro_cluster) },
     Check { rule: &PLACEHOLDER, run: Run::Objects(&[Kind::SERVICE_ACCOUNT], in_account) },
 ];
 
@@ -19,6 +21,12 @@ fn in_spec(_: &Index<'_>, object: &Object<'_>, report: &mut Report) {
 fn in_cluster(_: &Index<'_>, cluster: &Object<'_>, report: &mut Report) {
     for path in ["spec.platform.azure", "spec.issuerURL", "spec.infraID", "spec.secretEncryption.kms.azure"] {
         note(&cluster.at(path), report);
+    }
+}
+
+fn in_aro_cluster(cluster: &AroCluster<'_, '_>, report: &mut Report) {
+    for path in ["owner", "identity", "properties.platform", "properties.etcd", "properties.version.id"] {
+        note(&cluster.fields.spec.at(path), report);
     }
 }
 
