@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::chart::JUDGED_WORDS;
 use super::data;
 use super::layout::Layout;
+use super::load::Side;
 use super::origins::{self, Origins};
 use super::overlays::Overlays;
 use super::passed_over::{self, PassedOver};
@@ -48,6 +49,7 @@ pub struct Unbuilt {
 
 #[derive(Default)]
 pub struct Contents {
+    side: Side,
     pub(super) parts: Vec<Part>,
     pub unbuilt: Vec<Unbuilt>,
     /// How many environments come from other repositories.
@@ -105,10 +107,10 @@ impl Part {
 
 impl Contents {
     /// Fails only for a named file that cannot be read, and for too many objects.
-    pub(super) fn build(layout: Layout, builder: &Builder) -> Result<Self> {
+    pub(super) fn build(layout: Layout, builder: &Builder, side: Side) -> Result<Self> {
         let Layout { plans, loose, unlisted, unreadable, report } = layout;
         let unreadable = unreadable.into_iter().map(|error| Unreadable { error, source: None }).collect();
-        let mut contents = Self { unreadable, report, ..Self::default() };
+        let mut contents = Self { side, unreadable, report, ..Self::default() };
         builder.prepare(&plans);
 
         let (certain, included): (Vec<_>, Vec<_>) = plans.iter().partition(|plan| plan.includers.is_empty());
@@ -203,7 +205,7 @@ impl Contents {
     }
 
     fn built(&mut self, plan: &Plan, text: &str, notes: &Notes, part: Part) -> Parsed<Part> {
-        let name = origins::name_for(plan);
+        let name = origins::name_for(plan, self.side);
         let sources = [text.into(), data::stream(&notes.applied_configs)];
         let sources = sources.map(|text| keep(Source { name: name.clone(), text, walked: true }));
         let [(items, fault), (applied, _)] = sources.map(Source::readable_items);

@@ -54,6 +54,14 @@ pub enum Scope {
     Changed,
 }
 
+/// One of the two revisions of a change. A command that compares nothing reads the head.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    Base,
+    #[default]
+    Head,
+}
+
 pub struct Loader {
     request: Request,
     builder: Builder,
@@ -61,6 +69,7 @@ pub struct Loader {
 
 /// One revision, before it is built.
 struct Survey {
+    side: Side,
     tree: Tree,
     roots: Vec<PathBuf>,
     walk: Walk,
@@ -94,7 +103,7 @@ impl Loader {
         };
         let (gone, paths): (Vec<_>, Vec<_>) = self.request.paths.iter().cloned().partition(is_gone);
         let now = self.present(&paths)?;
-        let mut then = self.past(past, &now)?;
+        let mut then = Survey { side: Side::Base, ..self.past(past, &now)? };
         if let Some(path) = gone.iter().find(|path| then.tree.resolve(&then.tree.current_folder.join(path)).is_err()) {
             bail!("cannot read {}: neither revision has it", path.display());
         }
@@ -119,8 +128,9 @@ impl Loader {
         past::keep_what_hinders(&mut before, &after, matches!(past, Past::Paths(_)));
         newcomers.report_misspelt(&mut before);
         passed_over::report_changes(&mut before, &after);
-        let (mut before, after) = (before.into_revision(), after.into_revision());
-        past::reword(&mut before.report, &after.report);
+        let (mut before, mut after) = (before.into_revision(), after.into_revision());
+        before.report = past::reworded(before.report, &after.report);
+        after.origins.absorb(std::mem::take(&mut before.origins));
         Ok(Revisions { before, after, unchanged })
     }
 
@@ -171,7 +181,7 @@ impl Loader {
             selection.inherit(now);
         }
         walk.files.retain(|file| !selection.excludes(&file.path));
-        Ok(Survey { tree, roots, walk, given, selection, report })
+        Ok(Survey { side: Side::Head, tree, roots, walk, given, selection, report })
     }
 
     /// What the file of `--config` held in the past, if Git has it.
@@ -191,7 +201,7 @@ impl Loader {
     }
 
     fn build(&self, survey: &Survey, layout: Layout) -> Result<Contents> {
-        let mut contents = Contents::build(layout, &self.builder)?;
+        let mut contents = Contents::build(layout, &self.builder, survey.side)?;
         contents.report.extend(survey.report.iter().cloned());
         for file in contents.parts.iter_mut().flat_map(|part| &mut part.build_inputs.files) {
             *file = survey.tree.label_of_shown(file);

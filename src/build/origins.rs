@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::load::Side;
 use super::overlays::Overlays;
 use super::plan::{Plan, Role, Text};
-use crate::krm::{Field, Finding, Item, Key, Kind, Location, Object, Report, Source, placeholder, secret};
+use crate::functions::findings;
+use crate::krm::{Field, Finding, Item, Key, Kind, Location, Object, Source, placeholder, secret};
 use crate::yaml::{Excerpt, Position};
 
 /// A field with more values than this is a whole section, which is looked for by its path alone.
@@ -31,9 +33,10 @@ struct Built {
 }
 
 /// What stands for the file of a built object. It starts with the folder, so that the nearest config can be told.
-pub fn name_for(plan: &Plan) -> String {
+pub fn name_for(plan: &Plan, side: Side) -> String {
     let folder = plan.shown_folder.as_ref().filter(|folder| *folder != ".").map(|folder| format!("{folder}/"));
-    format!("{}{BUILT}{}>", folder.unwrap_or_default(), plan.name)
+    let revision = if side == Side::Base { " in the base revision" } else { "" };
+    format!("{}{BUILT}{}{revision}>", folder.unwrap_or_default(), plan.name)
 }
 
 pub fn is_built(file: &str) -> bool {
@@ -71,7 +74,7 @@ fn is_meant(role: &Role, key: &Key) -> bool {
 impl Origins {
     pub(super) fn add_built(&mut self, plan: &Plan, outputs: [&'static Source; 2]) {
         let built = Built { environment: plan.name.clone(), outputs, texts: plan.inputs.texts.clone() };
-        self.built.insert(name_for(plan), built);
+        self.built.insert(outputs[0].name.clone(), built);
     }
 
     pub(super) fn add_written(&mut self, environment: Option<&str>, source: &'static Source) {
@@ -80,29 +83,10 @@ impl Origins {
 
     pub(super) fn absorb(&mut self, other: Self) {
         self.built.extend(other.built);
-        self.written.extend(other.written);
-        self.overlays.extend(other.overlays);
-    }
-
-    pub fn relocate(&self, report: &mut Report) {
-        self.overlays.iter().for_each(|overlays| overlays.relocate(report));
-        let mut documents = Documents::default();
-        for finding in &mut report.findings {
-            if is_built(&finding.problem) {
-                finding.problem = without_built_names(&finding.problem);
-            }
-            let Some(file) = &finding.file else { continue };
-            if let Some(built) = self.built.get(file) {
-                finding.environment = Some(built.environment.clone());
-                documents.read(built.outputs.into_iter().chain(built.texts.iter().map(|text| text.source)));
-                let place = Search { built, documents: &documents }.place_of(finding);
-                // A rule that shows no line has its reason.
-                let excerpt = place.excerpt.filter(|_| finding.excerpt.is_some());
-                (finding.file, finding.position, finding.excerpt) = (Some(place.file), place.position, excerpt);
-            } else if let (None, Some((_, environment))) = (&finding.environment, self.written.get(file)) {
-                finding.environment.clone_from(environment);
-            }
+        for (name, written) in other.written {
+            self.written.entry(name).or_insert(written);
         }
+        self.overlays.extend(other.overlays);
     }
 
     /// The object at each location, as it is written among the resources.
@@ -119,6 +103,29 @@ impl Origins {
             Search { built, documents: &documents }.resource(key).cloned()
         };
         locations.map(find).collect()
+    }
+}
+
+impl findings::Origins for Origins {
+    fn locate(&self, findings: &mut [Finding]) {
+        self.overlays.iter().for_each(|overlays| overlays.relocate(findings));
+        let mut documents = Documents::default();
+        for finding in findings {
+            if is_built(&finding.problem) {
+                finding.problem = without_built_names(&finding.problem);
+            }
+            let Some(file) = &finding.file else { continue };
+            if let Some(built) = self.built.get(file) {
+                finding.environment = Some(built.environment.clone());
+                documents.read(built.outputs.into_iter().chain(built.texts.iter().map(|text| text.source)));
+                let place = Search { built, documents: &documents }.place_of(finding);
+                // A rule that shows no line has its reason.
+                let excerpt = place.excerpt.filter(|_| finding.excerpt.is_some());
+                (finding.file, finding.position, finding.excerpt) = (Some(place.file), place.position, excerpt);
+            } else if let (None, Some((_, environment))) = (&finding.environment, self.written.get(file)) {
+                finding.environment.clone_from(environment);
+            }
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::cluster::HOSTED_CLUSTER;
 use crate::functions::check::UNREADABLE;
 use crate::intent::Deployed;
 use crate::krm::build_rules::{NO_OBJECTS, NOT_JUDGED, UNKNOWN_VALUES};
-use crate::krm::{Finding, GROUP, Item, Key, Report, Severity, Source};
+use crate::krm::{Family, Finding, GROUP, Item, Key, Report, Severity, Source};
 
 /// A text without any of these holds nothing that is compared with the present.
 const COMPARED_WORDS: [&str; 4] = [HOSTED_CLUSTER.name, "encryption-config", "EncryptionConfiguration", ".azure.com/v"];
@@ -131,10 +131,10 @@ pub fn keep_what_hinders(before: &mut Contents, after: &Contents, was_named: boo
     for unbuilt in before.unbuilt.iter_mut().filter(|unbuilt| !unbuilt.matters || is_unbuilt_now(&unbuilt.name)) {
         unbuilt.findings.clear();
     }
-    before
-        .report
-        .findings
-        .retain(|it| it.rule == &NOT_JUDGED || it.rule == &UNKNOWN_VALUES && it.severity > Severity::Info);
+    before.report = std::mem::take(&mut before.report)
+        .into_iter()
+        .filter(|it| it.rule == &NOT_JUDGED || it.rule == &UNKNOWN_VALUES && it.severity > Severity::Info)
+        .collect();
 
     let has_objects = before.parts.iter().flat_map(|part| &part.items).any(|item| !item.key().kind.is_empty());
     if was_named && !has_objects && before.unbuilt.is_empty() && before.unreadable.is_empty() {
@@ -144,13 +144,17 @@ pub fn keep_what_hinders(before: &mut Contents, after: &Contents, was_named: boo
 }
 
 /// Keeps those findings of reading and building that the present lacks, and says that they are about the past.
-pub fn reword(report: &mut Report, present: &Report) {
-    let told: HashSet<_> = present.iter().map(|it| (&it.problem, &it.environment)).collect();
-    report.findings.retain(|finding| {
+pub fn reworded(report: Report, present: &Report) -> Report {
+    let reported: HashSet<_> = present.iter().map(|it| (&it.problem, &it.environment)).collect();
+    let is_kept = |finding: &Finding| {
         finding.rule == &UNREADABLE
-            || finding.rule.id.starts_with("build/") && !told.contains(&(&finding.problem, &finding.environment))
-    });
-    for finding in report.findings.iter_mut().filter(|finding| finding.rule != &NOT_JUDGED) {
-        finding.problem = format!("changes cannot be judged, since in the previous revision {}", finding.problem);
-    }
+            || finding.rule.family == Family::Build && !reported.contains(&(&finding.problem, &finding.environment))
+    };
+    let reword = |mut finding: Finding| {
+        if finding.rule != &NOT_JUDGED {
+            finding.problem = format!("changes cannot be judged, since in the previous revision {}", finding.problem);
+        }
+        finding
+    };
+    report.into_iter().filter(is_kept).map(reword).collect()
 }

@@ -10,6 +10,7 @@ use super::sharing;
 use crate::cluster::HOSTED_CLUSTER;
 use crate::config::{Config, Configs, Setting, check};
 use crate::functions::check::UNREADABLE;
+use crate::functions::findings::{self, Findings, Policy, Review, Sources};
 use crate::intent::{Deployed, Environment, Intent};
 use crate::krm::{Finding, Item, Kind, Package, Report};
 use crate::yaml::Position;
@@ -34,7 +35,8 @@ pub struct Revision {
     pub intent_report: Report,
     /// They hold for all environments.
     pub check_configs: Vec<Config<check::Spec>>,
-    origins: Origins,
+    /// In a comparison, those of the base revision too.
+    pub(super) origins: Origins,
 }
 
 pub struct Revisions {
@@ -46,9 +48,18 @@ pub struct Revisions {
 }
 
 impl Revision {
-    /// Moves each finding on a built object to the file that the user has to edit, and names its environment.
-    pub fn relocate(&self, report: &mut Report) {
-        self.origins.relocate(report);
+    /// The last step of a command, for the findings on this revision.
+    pub fn finish(&self, report: Report, policy: Policy<'_>) -> Findings {
+        findings::finish(report, policy, Sources { environments: &self.environments, origins: Some(&self.origins) })
+    }
+
+    pub fn locate(&self, findings: &mut [Finding]) {
+        findings::Origins::locate(&self.origins, findings);
+    }
+
+    /// The policy that its check configs give.
+    pub fn review_policy(&self, denies_warnings: bool) -> Review<'_> {
+        Review { configs: &self.check_configs, denies_warnings }
     }
 
     /// Each HostedCluster as it is written in its own file. `None` for one that a chart makes.
@@ -105,10 +116,6 @@ impl Contents {
                 revision.report.extend(own);
                 revision.intent_report.extend(selection);
             }
-        }
-        for report in [&mut revision.report, &mut revision.intent_report] {
-            revision.origins.relocate(report);
-            report.merge_environments();
         }
         revision
     }

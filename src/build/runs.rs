@@ -46,8 +46,8 @@ impl Contents {
             let mut report = Report::default();
             let configs = read_configs(&configs, has_defaults, &settings, &mut report);
             // A parameter that none of these knows may be one for a config that has run.
-            report.findings.retain(|finding| finding.object.is_some() || part.applied.is_empty());
-            self.report.extend(report);
+            self.report
+                .extend(report.into_iter().filter(|finding| finding.object.is_some() || part.applied.is_empty()));
             let applied = read_configs(&part.applied, false, &settings, &mut Report::default());
             add_exports(&mut part, &configs, &exports);
             Run { package: Package::new(part.items), configs, applied }

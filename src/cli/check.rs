@@ -6,7 +6,7 @@ use super::Outcome;
 use super::driver::{self, Input, Previous, Revisions, Scope};
 use super::output::Format;
 use crate::functions;
-use crate::functions::policy::Policy;
+use crate::functions::findings::Policy;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,16 +29,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let previous = arguments.previous.is_given().then_some(&mut before.environments[..]);
     let mut report = functions::review(&mut after.environments, previous);
     report.extend(std::mem::take(&mut after.report));
-    after.relocate(&mut report);
-    before.relocate(&mut report);
-    report.extend(std::mem::take(&mut before.report));
-    report.merge_environments();
-    Policy::Review(&after.check_configs).apply(&mut report);
-    // The policy has findings of its own, on configs that may have been built.
-    after.relocate(&mut report);
-    if arguments.deny_warnings {
-        report.deny_warnings();
-    }
-    arguments.format.print(&report, &driver::summary(&after))?;
-    Ok(Outcome::of(&report))
+    report.extend(before.report);
+    let findings = after.finish(report, Policy::Review(after.review_policy(arguments.deny_warnings)));
+    arguments.format.print(&findings, driver::summary(&after))?;
+    Ok(Outcome::of(&findings))
 }

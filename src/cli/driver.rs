@@ -127,10 +127,7 @@ impl ClusterFilter {
 pub fn load(input: &Input) -> Result<Revision> {
     let mut revision = input.loader(Purpose::Review, Vec::new())?.revision()?;
     let deployed = revision.environments.iter().filter(|it| it.deployment != Deployed::PossiblyBase);
-    let mut misspelt = Report::from_iter(deployed.flat_map(|it| misspelt_clusters(&it.package)));
-    revision.relocate(&mut misspelt);
-    misspelt.merge_environments();
-    revision.report.extend(misspelt);
+    revision.report.extend(deployed.flat_map(|it| misspelt_clusters(&it.package)));
     Ok(revision)
 }
 

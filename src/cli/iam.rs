@@ -4,10 +4,10 @@ use anyhow::{Result, bail, ensure};
 
 use super::driver::{self, ClusterFilter};
 use super::{Outcome, output};
+use crate::functions::findings::Policy;
 use crate::functions::iam::formats::{self, Format};
 use crate::functions::iam::{self, Cluster};
-use crate::functions::policy::Policy;
-use crate::krm::Report;
+use crate::krm::{Finding, Report, Severity};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,8 +26,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     ensure!(!arguments.remove || arguments.format == Format::Az, "--remove prints a script, so it needs --format az");
     let mut revision = driver::load(&arguments.input)?;
     // A cluster that was not read would be missing from the output, and Terraform would delete its identities.
-    let mut report = std::mem::take(&mut revision.report);
-    report.deny_warnings();
+    let as_error = |it: Finding| if it.severity == Severity::Warning { it.with_severity(Severity::Error) } else { it };
+    let mut report: Report = std::mem::take(&mut revision.report).into_iter().map(as_error).collect();
     report.extend(std::mem::take(&mut revision.intent_report));
     for config in revision.environments.iter().flat_map(|environment| &environment.configs.iam) {
         iam::check_config(config, &mut report);
@@ -43,9 +43,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         });
         text = generate(clusters.collect(), arguments, &mut report)?;
     }
-    revision.relocate(&mut report);
-    Policy::Write.apply(&mut report);
-    output::text::print_to_stderr(&report);
+    output::text::print_to_stderr(&revision.finish(report, Policy::Write));
     text.map_or(Ok(Outcome::Failed), output::print)
 }
 

@@ -10,9 +10,9 @@ use super::driver::{self, ClusterFilter, Input, Revision};
 use super::in_place::{self, Rewrite};
 use super::output::{self, printable, text};
 use super::{Outcome, dumps, input};
+use crate::functions::findings::Policy;
 use crate::functions::import_ids::rules::NO_OWN_FILE;
 use crate::functions::import_ids::{self, Imports, Options};
-use crate::functions::policy::Policy;
 use crate::intent::Intent;
 use crate::inventory::Inventory;
 use crate::krm::rules::UNEDITABLE;
@@ -59,10 +59,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         (edits, patches) = place(&pending, &revision, &arguments.input.paths, &mut report)?;
     }
     let rewrites: Vec<_> = edits.iter().filter_map(|edit| rewrite(edit, &mut report)).collect();
-    revision.relocate(&mut report);
-    Policy::Write.apply(&mut report);
-    text::print_to_stderr(&report);
-    if report.has_errors() {
+    let findings = revision.finish(report, Policy::Write);
+    text::print_to_stderr(&findings);
+    if findings.has_errors() {
         return output::print(patches).map(|_| Outcome::Failed);
     }
     in_place::write(&rewrites)?;
@@ -78,7 +77,7 @@ fn pending<'r>(
     let mut clusters = revision.clusters(&arguments.filter)?;
     clusters.retain(|(_, intent)| intent.mode.need(report).is_some() && intent.is_self_managed());
     if clusters.is_empty() && !report.has_errors() {
-        text::print_to_stderr(report);
+        text::print_to_stderr(&revision.finish(std::mem::take(report), Policy::Write));
         bail!("there is nothing to import into: the input has no HostedCluster with workload identities");
     }
     let options = Options { replace: arguments.replace, is_only_cluster: clusters.len() == 1 };

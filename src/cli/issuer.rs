@@ -10,6 +10,7 @@ use super::driver::{self, ClusterFilter};
 use super::{Outcome, input, output};
 use crate::azure::issuer::{KEY_SET_PATH, KeySet, document_url};
 use crate::azure::signing_key::PublicKey;
+use crate::functions::findings::Policy;
 use crate::functions::issuer::{EXPOSED_KEY, Site};
 use crate::krm::{Finding, Report};
 
@@ -33,7 +34,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut report = std::mem::take(&mut revision.report);
     let clusters: Vec<_> = revision.clusters(&arguments.cluster)?.into_iter().map(|(_, intent)| intent).collect();
     if clusters.is_empty() {
-        output::text::print_to_stderr(&report);
+        output::text::print_to_stderr(&revision.finish(report, Policy::Write));
         bail!("there is no HostedCluster on Azure in the input; check the paths");
     }
     let mut keys = Vec::new();
@@ -44,8 +45,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some((site, earlier)) = site.as_ref().zip(earlier_keys(folder)) {
         report.extend(site.dropped_keys(&earlier));
     }
-    revision.relocate(&mut report);
-    output::text::print_to_stderr(&report);
+    output::text::print_to_stderr(&revision.finish(report, Policy::Write));
     let Some(site) = site else { return Ok(Outcome::Failed) };
 
     let mut listing = String::new();

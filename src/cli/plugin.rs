@@ -19,17 +19,17 @@ pub(super) fn config_file(command: &clap::Command) -> Option<PathBuf> {
 pub(super) fn run(config: &Path) -> Result<Outcome> {
     let (mut config, items) = (input::file(config)?, [input::stdin()?]);
     config.name = "<plugin config>".into();
-    let (package, report) = with_parse_modes(|parse_mode| {
+    let (package, findings) = with_parse_modes(|parse_mode| {
         let (given, mut package, mut report) =
             (input::configs(Some(&config))?, Package::read(&items, parse_mode)?, Report::default());
         let configs = Configs::find(&Vec::from_iter(&given), &package, &[], &mut report);
-        functions::run(&mut package, &configs, &Package::default(), &mut report);
+        let findings = functions::run(&mut package, &configs, &Package::default(), report);
         package.verify()?;
-        Ok((package, report))
+        Ok((package, findings))
     })?;
-    output::brief::print(&report, Severity::Warning);
-    if !report.has_errors() {
+    output::brief::print(&findings, Severity::Warning);
+    if !findings.has_errors() {
         output::to_stdout(|out| write::documents(package.items(), out))?;
     }
-    Ok(Outcome::of(&report))
+    Ok(Outcome::of(&findings))
 }

@@ -12,8 +12,9 @@ use super::{Outcome, output};
 use crate::build::{Contents, Loader, Purpose, Run};
 use crate::cluster::{HOSTED_CLUSTER, default_namespace};
 use crate::functions;
+use crate::functions::findings::{self, Policy, Sources};
 use crate::krm::build_rules::NO_OBJECTS;
-use crate::krm::{Package, Report, Severity, write};
+use crate::krm::{Finding, Package, Report, Severity, write};
 use crate::yaml::ParseMode;
 
 #[derive(clap::Args)]
@@ -45,17 +46,16 @@ pub(super) fn write(loader: &Loader, output_dir: Option<&Path>) -> Result<Outcom
     let (mut report, mut package, mut ids) = (unbuilt(&mut contents), Package::default(), Vec::new());
     if !report.has_errors() {
         let runs = contents.runs();
-        report.extend(std::mem::take(&mut contents.report));
-        // What is wrong with a file without objects is told below.
-        report.findings.retain(|finding| finding.rule != &NO_OBJECTS || finding.position.is_some());
+        let is_reported_below = |finding: &Finding| finding.rule == &NO_OBJECTS && finding.position.is_none();
+        report.extend(std::mem::take(&mut contents.report).into_iter().filter(|it| !is_reported_below(it)));
         package = generate(runs, &earlier, &mut report);
         package.strip_host_annotations(&mut report);
         ids = functions::manifests(&package, &mut report);
     }
-    contents.origins.relocate(&mut report);
-    report.merge_environments();
-    output::text::print_to_stderr(&report);
-    if report.has_errors() {
+    let sources = Sources { origins: Some(&contents.origins), ..Sources::default() };
+    let findings = findings::finish(report, Policy::Write, sources);
+    output::text::print_to_stderr(&findings);
+    if findings.has_errors() {
         return Ok(Outcome::Failed);
     }
     if ids.is_empty() {
@@ -88,15 +88,14 @@ fn generate(mut runs: Vec<Run>, earlier: &Package<'_>, report: &mut Report) -> P
         // Each run answers for the earlier output in its namespaces, and the first for all that is left.
         let run_of = |namespace| namespaces.iter().position(|own| own.contains(namespace)).unwrap_or(0);
         let own = earlier.items().filter(|item| run_of(&item.key().namespace) == index);
-        let (earlier, mut own_report) = (Package::new(own.cloned().collect()), Report::default());
+        let earlier = Package::new(own.cloned().collect());
         if applied.wire.is_empty() {
-            functions::run(package, configs, &earlier, &mut own_report);
+            report.extend(functions::run(package, configs, &earlier, Report::default()));
         } else {
-            functions::run(package, configs, &Package::default(), &mut own_report);
+            report.extend(functions::run(package, configs, &Package::default(), Report::default()));
             applied.wire.extend(configs.wire.iter().cloned());
-            functions::guard_output(package, applied, &earlier, &mut own_report);
+            functions::guard_output(package, applied, &earlier, report);
         }
-        report.extend(own_report);
     }
     if runs.len() == 1 {
         return runs.remove(0).package;

@@ -10,12 +10,12 @@ use super::driver::{self, ClusterFilter, Input, Revision};
 use super::output::{self, Format, Summary, text};
 use super::{Outcome, dumps, input, live, logs};
 use crate::config::rules::NO_CLUSTER;
-use crate::functions::policy::Policy;
+use crate::functions::findings::Policy;
 use crate::functions::verify::azure::{self, Dumps};
 use crate::functions::verify::live::Dump;
 use crate::functions::verify::{self, Evidence, Manifests, collect};
 use crate::intent::{Environment, Intent};
-use crate::krm::Report;
+use crate::krm::{Finding, Report};
 use crate::workload::{self, SignIn};
 
 #[derive(clap::Args)]
@@ -49,20 +49,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     input::ensure_one_stdin([&input.paths, azure, live, log].into_iter().flatten())?;
     let input = &input.without([azure, live, log].into_iter().flatten());
     let mut revision = driver::load(input)?;
-    let mut report = revision.take_reports();
-    let clusters: Vec<&Intent> = revision.clusters(&arguments.filter)?.into_iter().map(|(_, intent)| intent).collect();
     // The config that is implied where there is none has nothing to select among workloads.
-    report.findings.retain(|finding| finding.rule != &NO_CLUSTER || finding.object.is_some());
+    let is_fault = |finding: &Finding| finding.rule != &NO_CLUSTER || finding.object.is_some();
+    let mut report: Report = revision.take_reports().into_iter().filter(is_fault).collect();
+    let policy = Policy::Review(revision.review_policy(arguments.deny_warnings));
+    let clusters: Vec<&Intent> = revision.clusters(&arguments.filter)?.into_iter().map(|(_, intent)| intent).collect();
     let sign_ins = sign_ins(arguments, &revision);
     if clusters.is_empty() && sign_ins.is_empty() {
-        text::print_to_stderr(&report);
+        text::print_to_stderr(&revision.finish(report, policy));
         bail!("there is nothing to verify: the input has no HostedCluster on Azure, and no workload for --azure");
     }
     if arguments.collect {
-        Policy::Review(&revision.check_configs).apply(&mut report);
-        text::print_to_stderr(&report);
+        let findings = revision.finish(report, policy);
+        text::print_to_stderr(&findings);
         return output::print(collect::script(&clusters, &Vec::from_iter(sign_ins.iter().map(|(_, it)| it))))
-            .map(|_| Outcome::of(&report));
+            .map(|_| Outcome::of(&findings));
     }
     let azure = read_azure(arguments, input, &revision, &mut report)?;
     let live_files = live::read(live, &clusters)?;
@@ -73,14 +74,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         let findings = evidence.azure.iter().flat_map(|dumps| azure::workloads::compare(sign_in, dumps));
         found.extend(findings.map(|finding| environment.attribute(finding)));
     }
-    revision.relocate(&mut found);
     report.extend(found);
-    Policy::Review(&revision.check_configs).apply(&mut report);
-    if arguments.deny_warnings {
-        report.deny_warnings();
-    }
-    arguments.format.print(&report, &summary(clusters.len(), sign_ins.len(), &evidence, &revision))?;
-    Ok(Outcome::of(&report))
+    let findings = revision.finish(report, policy);
+    arguments.format.print(&findings, summary(clusters.len(), sign_ins.len(), &evidence, &revision))?;
+    Ok(Outcome::of(&findings))
 }
 
 /// Only dumps of Azure say anything about these.

@@ -108,7 +108,7 @@ impl<'a> Reader<'_, 'a> {
             ));
             let mut faults = Report::default();
             spec = merged.and_then(|merged| schema::read(&merged.open().at("spec"), spec_schema, &mut faults));
-            for Finding { field, rule, problem, fix, .. } in faults.findings {
+            for Finding { field, rule, problem, fix, .. } in faults {
                 let path = field.as_deref().and_then(|path| path.strip_prefix("spec.")).unwrap_or_default();
                 self.report.add(config.finding(path, rule, problem, fix));
             }

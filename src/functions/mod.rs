@@ -6,11 +6,11 @@ pub mod catalog;
 pub mod check;
 pub mod diff;
 pub mod explain;
+pub mod findings;
 mod generate;
 pub mod iam;
 pub mod import_ids;
 pub mod issuer;
-pub mod policy;
 mod review;
 pub mod verify;
 mod wire;
@@ -21,25 +21,23 @@ pub use review::review;
 use crate::config::Configs;
 use crate::intent::{self, Environment};
 use crate::krm::{Package, Report};
-use policy::Policy;
+use findings::{Findings, Policy, Review, Sources};
 
 /// Runs the configs in the order iam, wire, capz, bootstrap, check, and stops after the first function that fails.
-/// `earlier` is what the last run wrote, where that is kept apart from the input.
-pub fn run(package: &mut Package<'_>, configs: &Configs, earlier: &Package<'_>, report: &mut Report) {
+/// `earlier` is what the last run wrote, where that is kept apart from the input. `report` has the configs' faults.
+pub fn run(package: &mut Package<'_>, configs: &Configs, earlier: &Package<'_>, mut report: Report) -> Findings {
     let mut own = Report::default();
     let intents = intent::resolve(package, configs, &mut own);
     generate::generate(package, configs, &intents, earlier, &mut own);
     drop(intents);
     report.extend(own);
-    Policy::Write.apply(report);
     if !configs.check.is_empty() && !report.has_errors() {
         let output = [Environment::new(std::mem::take(package), configs.clone(), &mut Report::default())];
-        let mut judged = check::run(&output, &[]);
+        let review = Review { configs: &configs.check, ..Review::default() };
+        report.extend(findings::finish(check::run(&output, &[]), Policy::Review(review), Sources::default()));
         [Environment { package: *package, .. }] = output;
-        Policy::Review(&configs.check).apply(&mut judged);
-        report.extend(judged);
-        report.drop_repeats();
     }
+    findings::finish(report, Policy::Write, Sources::default())
 }
 
 /// Holds what `configs` made in an earlier step to what the last run wrote, as [`run`] does for its own output.

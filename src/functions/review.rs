@@ -1,14 +1,13 @@
 //! `check` over the environments of one revision, as their configs would render them, and their changes since another.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::generate::{generate, manifests};
 use super::{bootstrap, capz, check, iam, wire};
-use crate::cluster::HOSTED_CLUSTER;
 use crate::config::{Config, Configs, Spec, rules};
 use crate::intent::{Deployed, Environment};
 use crate::krm::rules::DUPLICATE;
-use crate::krm::{Finding, Item, Key, Location, Package, Report, Severity};
+use crate::krm::{Finding, Item, Package, Report, Severity};
 
 /// Where the objects are that a function makes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,20 +28,20 @@ pub fn review(now: &mut [Environment<'_>], previous: Option<&mut [Environment<'_
         let Environment { package, intents, .. } = environment;
         generate(package, &configs, intents, &Package::default(), &mut Report::default());
     }
-    let mut refusals: Vec<_> = now.iter_mut().flat_map(|it| render_errors(it, Output::Absent)).collect();
-    let mut report = placed_in_the_input(check::run(now, previous), now);
-    refusals.extend(now.iter_mut().flat_map(|it| render_errors(it, Output::InTheInput)));
-    let refusals = not_yet_reported(refusals, &report);
-    report.extend(placed_in_the_input(refusals, now));
+    let mut errors: Vec<_> = now.iter_mut().flat_map(|it| render_errors(it, Output::Absent)).collect();
+    let mut report = check::run(now, previous);
+    errors.extend(now.iter_mut().flat_map(|it| render_errors(it, Output::InTheInput)));
+    let errors = not_yet_reported(errors, &report);
+    report.extend(errors);
     report
 }
 
 /// One fault of a field is often both a rule's and a function's.
-fn not_yet_reported(refusals: Vec<Finding>, report: &Report) -> Report {
+fn not_yet_reported(errors: Vec<Finding>, report: &Report) -> Report {
     let place = |it: &Finding| (it.environment.clone(), it.file.clone(), it.object.clone(), it.field.clone());
-    let errors = report.iter().filter(|finding| finding.severity == Severity::Error);
-    let reported: HashSet<_> = errors.map(place).collect();
-    refusals.into_iter().filter(|finding| !reported.contains(&place(finding))).collect()
+    let of_rules = report.iter().filter(|finding| finding.severity == Severity::Error);
+    let reported: HashSet<_> = of_rules.map(place).collect();
+    errors.into_iter().filter(|finding| !reported.contains(&place(finding))).collect()
 }
 
 /// The user's configs for the functions with such `output`, unless they ran while the environment was built.
@@ -76,18 +75,18 @@ fn render_errors(environment: &mut Environment<'_>, output: Output) -> Vec<Findi
     if !intents.is_empty() {
         configs.select(package, &Vec::from_iter(intents.iter().map(|intent| intent.item)), &mut report);
     }
-    drop_if_only_for_the_guard(&configs, &mut report);
+    let is_for_the_guard = only_for_the_guard(&configs);
+    let mut report: Report = report.into_iter().filter(|finding| !is_for_the_guard(finding)).collect();
     generate(package, &configs, intents, &Package::default(), &mut report);
-    drop_if_only_for_the_guard(&configs, &mut report);
     // Loose files need not all be rendered.
     if *is_complete {
         manifests(package, &mut report);
     }
-    report.findings.retain(|finding| finding.severity == Severity::Error || finding.rule == &rules::NO_CLUSTER);
+    let stops_render = |finding: &Finding| finding.severity == Severity::Error || finding.rule == &rules::NO_CLUSTER;
+    let mut findings: Vec<_> = report.into_iter().filter(|it| stops_render(it) && !is_for_the_guard(it)).collect();
 
     // A kustomization that was not built may patch in what is missing. That it was not built is a finding already.
     let has_patches = !environment.is_complete && environment.package.items().any(Item::is_kustomization);
-    let mut findings = report.findings;
     if !environment.is_complete
         && let Some(duplicate) = findings.iter().find(|finding| finding.rule == &DUPLICATE)
     {
@@ -97,13 +96,13 @@ fn render_errors(environment: &mut Environment<'_>, output: Output) -> Vec<Findi
 }
 
 /// A team whose operator owns the control plane may keep a `wire` config just to retire keys, and never render it.
-fn drop_if_only_for_the_guard(configs: &Configs, report: &mut Report) {
+fn only_for_the_guard(configs: &Configs) -> impl Fn(&Finding) -> bool + use<> {
     let only_retiring = configs.wire.iter().filter(|config| config.spec.only_retires_keys());
     let keys: HashSet<_> = only_retiring.filter_map(|config| Some(config.location("")?.object().clone())).collect();
-    let is_need_of_render = |finding: &Finding| [rules::MISSING.id, rules::ONE_CLUSTER.id].contains(&finding.rule.id);
-    report
-        .findings
-        .retain(|it| !is_need_of_render(it) || it.object.as_ref().is_none_or(|(key, _)| !keys.contains(key)));
+    move |finding| {
+        [&rules::MISSING, &rules::ONE_CLUSTER].contains(&finding.rule)
+            && finding.object.as_ref().is_some_and(|(key, _)| keys.contains(key))
+    }
 }
 
 /// Loose files may be meant for several management clusters, and be rendered folder by folder.
@@ -111,62 +110,4 @@ fn not_generated(duplicate: Finding) -> Finding {
     let problem = format!("what the configs would generate was not checked, since {}", duplicate.problem);
     let fix = "check each folder that is rendered by itself".into();
     Finding { problem, fix, severity: Severity::Info, ..duplicate }
-}
-
-/// Moves each finding on an object that was only just generated to the cluster or config that it is generated for.
-fn placed_in_the_input(report: Report, environments: &[Environment<'_>]) -> Report {
-    let (generated, mut placed): (Vec<_>, Vec<_>) =
-        report.into_iter().partition(|finding| finding.file.is_none() && finding.object.is_some());
-    if generated.is_empty() {
-        return Report { findings: placed };
-    }
-    let sources: Vec<_> = environments.iter().map(Sources::of).collect();
-    let mut by_name: HashMap<&str, Vec<&Sources<'_>>> = HashMap::new();
-    sources.iter().for_each(|own| by_name.entry(&own.environment.name).or_default().push(own));
-    // A bad value in a cluster is repeated in much of what is generated from it.
-    let subject = |it: &Finding| (it.rule.id, it.environment.clone(), it.object.clone());
-    let (in_the_input, mut told): (HashSet<_>, _) = (placed.iter().map(subject).collect(), HashSet::new());
-    for finding in generated {
-        let mut candidates = by_name.get(finding.environment.as_deref().unwrap_or_default()).into_iter().flatten();
-        let found =
-            finding.object.as_ref().and_then(|(key, _)| Some((key, candidates.find_map(|it| it.of_object(key))?)));
-        let Some((key, source)) = found else {
-            placed.push(finding);
-            continue;
-        };
-        let object = format!("{key}: {}", finding.field.as_deref().unwrap_or("as a whole"));
-        let field_state = finding.field_state;
-        let moved = Finding { field_state, ..source.place(finding).with_detail("generated", object) };
-        if !in_the_input.contains(&subject(&moved)) && told.insert((subject(&moved), moved.problem.clone())) {
-            placed.push(moved);
-        }
-    }
-    Report { findings: placed }
-}
-
-/// What the objects of one environment are generated for.
-struct Sources<'e> {
-    environment: &'e Environment<'e>,
-    clusters: HashMap<&'e Key, &'e Location>,
-    configs: HashMap<&'e str, Location>,
-}
-
-impl<'e> Sources<'e> {
-    fn of(environment: &'e Environment<'e>) -> Self {
-        let Environment { configs, intents, .. } = environment;
-        let of_capz = configs.capz.iter().filter_map(|config| Some((config.name(), config.location("")?)));
-        let of_bootstrap = configs.bootstrap.iter().filter_map(|config| Some((config.name(), config.location("")?)));
-        Self {
-            environment,
-            clusters: intents.iter().map(|intent| (intent.location.object(), intent.name.location())).collect(),
-            configs: of_capz.chain(of_bootstrap).collect(),
-        }
-    }
-
-    fn of_object(&self, key: &Key) -> Option<&Location> {
-        let package = &self.environment.package;
-        let owner = package.all(key).find_map(|id| package.item(id).generating_owner())?;
-        let (namespace, name) = owner.subject_name()?;
-        self.clusters.get(&HOSTED_CLUSTER.key(namespace, name)).copied().or(self.configs.get(name))
-    }
 }

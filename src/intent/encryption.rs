@@ -102,7 +102,7 @@ impl Kms {
             status_active: optional(kms.status_active()),
             status_target: optional(kms.status_target()),
             has_status: kms.status.get("activeKey").exists(),
-            shapeless_status: shapeless.findings,
+            shapeless_status: shapeless.into_iter().collect(),
             is_managed_hsm: Value::read(&kms.field.get("keyVaultType"), kms.is_managed_hsm()),
             is_private: Value::read(&kms.field.get("keyVaultAccess"), kms.is_private()),
         }

@@ -63,7 +63,7 @@ pub(super) fn findings_on_azure(text: &str) -> Result<Vec<Finding>, String> {
 
     let dumps = Dumps { inventory, manifests: manifests(), paths: vec!["azure".into()] };
     report.extend(verified(&Evidence { azure: Some(dumps), ..Evidence::default() }));
-    Ok(report.findings)
+    Ok(report.into_iter().collect())
 }
 
 /// The findings are the same for CRLF and for a dump that is given twice, and show no secret.

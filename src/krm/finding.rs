@@ -1,7 +1,5 @@
 //! What a run has to say about its input.
 
-use std::collections::HashSet;
-
 use serde_json::json;
 
 use super::{Item, Key, Location, Rule, Severity};
@@ -136,6 +134,7 @@ impl Finding {
     }
 }
 
+/// The findings so far. It only grows: `functions::findings` alone decides what is shown.
 #[derive(Debug, Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
@@ -190,31 +189,5 @@ impl Report {
 
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
-    }
-
-    pub fn deny_warnings(&mut self) {
-        let warnings = self.findings.iter_mut().filter(|finding| finding.severity == Severity::Warning);
-        warnings.for_each(|finding| finding.severity = Severity::Error);
-    }
-
-    /// Keeps the first of findings that say the same thing of the same place.
-    pub fn drop_repeats(&mut self) {
-        let mut seen = HashSet::new();
-        let is_first: Vec<bool> = (self.findings.iter())
-            .map(|it| {
-                seen.insert((
-                    it.rule.id,
-                    &it.object,
-                    &it.field,
-                    &it.file,
-                    it.position,
-                    &it.problem,
-                    &it.fix,
-                    &it.details,
-                ))
-            })
-            .collect();
-        let mut is_first = is_first.into_iter();
-        self.findings.retain(|_| is_first.next().unwrap_or(true));
     }
 }

@@ -1,41 +1,28 @@
-//! A fault in a base is in each of its overlays, and is told once.
+//! One bad value is met many times while objects are generated.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::HashSet;
 
-use super::{Finding, Report};
-
-const MAX_NAMED_ENVIRONMENTS: usize = 5;
+use super::Report;
 
 impl Report {
-    /// Of findings that say the same of the same place, keeps the most severe, and names the others' environments.
-    pub fn merge_environments(&mut self) {
-        let (mut merged, mut places) = (Vec::<(Finding, Vec<String>)>::new(), HashMap::new());
-        for mut finding in std::mem::take(&mut self.findings) {
-            let Finding { rule, object, field, file, position, problem, details, .. } = finding.clone();
-            match places.entry((rule.id, object, field, file, position, problem, details)) {
-                Entry::Vacant(entry) => {
-                    entry.insert(merged.len());
-                    merged.push((finding, Vec::new()));
-                }
-                Entry::Occupied(entry) => {
-                    let (kept, others) = &mut merged[*entry.get()];
-                    if finding.severity > kept.severity {
-                        std::mem::swap(kept, &mut finding);
-                    }
-                    others.extend(finding.environment.filter(|name| kept.environment.as_ref() != Some(name)));
-                }
-            }
-        }
-        self.findings = merged.into_iter().map(|(finding, others)| with_others(finding, others)).collect();
+    /// Keeps the first of findings that say the same thing of the same place.
+    pub fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        let is_first: Vec<bool> = (self.findings.iter())
+            .map(|it| {
+                seen.insert((
+                    it.rule.id,
+                    &it.object,
+                    &it.field,
+                    &it.file,
+                    it.position,
+                    &it.problem,
+                    &it.fix,
+                    &it.details,
+                ))
+            })
+            .collect();
+        let mut is_first = is_first.into_iter();
+        self.findings.retain(|_| is_first.next().unwrap_or(true));
     }
-}
-
-fn with_others(finding: Finding, mut names: Vec<String>) -> Finding {
-    names.dedup();
-    if names.len() > MAX_NAMED_ENVIRONMENTS {
-        let rest = format!("and {} more", names.len() - MAX_NAMED_ENVIRONMENTS);
-        names.splice(MAX_NAMED_ENVIRONMENTS.., [rest]);
-    }
-    if names.is_empty() { finding } else { finding.with_detail("also in", names.join(", ")) }
 }

@@ -44,7 +44,6 @@ pub fn expected(intent: &Intent) -> Expected {
             }
         }
     }
-    report.drop_repeats();
     Expected { report, ..expected }
 }
 

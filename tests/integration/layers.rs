@@ -23,7 +23,7 @@ const LAYERS: [&str; 13] = [
 ];
 
 /// The files of `functions/` that are no function, and put the functions together.
-const COMPOSERS: [&str; 4] = ["catalog", "generate", "policy", "review"];
+const COMPOSERS: [&str; 4] = ["catalog", "findings", "generate", "review"];
 
 /// Each `crate::` or `super::` path in the source of `module`, from the crate's root.
 fn imports(module: &[&str], source: &str) -> Vec<Vec<String>> {

@@ -198,9 +198,8 @@ impl Stages<'_> {
         if let Some(settings) = &self.builder.settings {
             let configs = Configs::find(&Vec::from_iter(&given), &package, settings, &mut report);
             // Another config may know the parameter. The command reports those that none knows.
-            report.findings.retain(|finding| finding.object.is_some());
-            functions::run(&mut package, &configs, &Package::default(), &mut report);
-            self.notes.findings.extend(report);
+            let report = report.into_iter().filter(|finding| finding.object.is_some()).collect();
+            self.notes.findings.extend(functions::run(&mut package, &configs, &Package::default(), report));
             self.notes.applied_configs.push(config);
         }
 

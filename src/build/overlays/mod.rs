@@ -46,8 +46,8 @@ impl<'a> Overlays<'a> {
     }
 
     /// Moves each finding about a merged cluster to the file that wrote its field.
-    pub fn relocate(&self, report: &mut Report) {
-        for finding in &mut report.findings {
+    pub fn relocate(&self, findings: &mut [Finding]) {
+        for finding in findings {
             let (Some(file), Some((key, _))) = (&finding.file, &finding.object) else { continue };
             if let Some(layers) = self.layers.get(&(file.clone(), key.clone())) {
                 let place = layers::place_of(finding, layers);

@@ -17,8 +17,8 @@ use super::driver::{self, ClusterFilter, Input, Previous, Revision, Revisions, S
 use super::{Outcome, output};
 use crate::functions::check::UNREADABLE;
 use crate::functions::diff::{self, Diff, Impact};
-use crate::functions::policy::Policy;
-use crate::krm::{Finding, Report, Rule, Severity};
+use crate::functions::findings::Policy;
+use crate::krm::{Family, Finding, Rule, Severity};
 use verdict::Verdict;
 
 #[derive(clap::Args)]
@@ -82,17 +82,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn compare(before: &Revision, after: &Revision, filter: &ClusterFilter) -> Diff {
-    let relocators = [before, after].map(|revision| move |report: &mut Report| revision.relocate(report));
     let mut diff = diff::run(
-        diff::Revision { environments: &before.environments, unbuilt: &before.unbuilt, relocate: &relocators[0] },
-        diff::Revision { environments: &after.environments, unbuilt: &after.unbuilt, relocate: &relocators[1] },
+        diff::Revision { environments: &before.environments, unbuilt: &before.unbuilt },
+        diff::Revision { environments: &after.environments, unbuilt: &after.unbuilt },
         |id| filter.matches(id),
     );
     // What a function inside a kustomization merely remarks on is no gap in the comparison.
-    let is_about_reading = |rule: &Rule| rule.id.starts_with("build/") || rule == &UNREADABLE;
+    let is_about_reading = |rule: &Rule| rule.family == Family::Build || rule == &UNREADABLE;
     let is_gap = |it: &&Finding| it.severity == Severity::Error || is_about_reading(it.rule);
-    diff.report.extend(before.report.iter().chain(&after.report.findings).filter(is_gap).cloned());
-    Policy::Review(&after.check_configs).apply(&mut diff.report);
+    diff.report.extend(before.report.iter().chain(after.report.iter()).filter(is_gap).cloned());
+    diff.find_sources(|places| after.locate(places));
+    diff.report = after.finish(diff.report, Policy::Review(after.review_policy(false))).into_iter().collect();
     diff
 }
 

@@ -12,6 +12,7 @@ use super::{Outcome, output};
 use crate::azure::ResourceId;
 use crate::functions::explain::workloads::workloads_of;
 use crate::functions::explain::{Explanation, Grant, Row};
+use crate::functions::findings::Policy;
 use crate::krm::Report;
 
 #[derive(clap::Args)]
@@ -44,12 +45,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let environments = revision.environments_for_workloads(&arguments.filter);
     let workloads: Vec<_> = environments.flat_map(workloads_of).collect();
-    revision.relocate(&mut report);
-    report.drop_repeats();
-    output::text::print_to_stderr(&report);
+    let findings = revision.finish(report, Policy::Write);
+    output::text::print_to_stderr(&findings);
     if clusters.is_empty() && workloads.is_empty() {
         anyhow::ensure!(
-            report.has_errors(),
+            findings.has_errors(),
             "there is no HostedCluster on Azure in the input, and no workload that signs in; check the paths"
         );
         return Ok(Outcome::Failed);
@@ -62,7 +62,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         Format::Mermaid => output::print(mermaid::flowchart(&clusters) + &workloads::subgraphs(&workloads)),
         Format::Json => output::print_json(&json!({"clusters": clusters, "workloads": workloads})),
     }?;
-    Ok(if report.has_errors() { Outcome::Failed } else { printed })
+    Ok(if findings.has_errors() { Outcome::Failed } else { printed })
 }
 
 fn title(cluster: &Explanation) -> String {

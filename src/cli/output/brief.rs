@@ -3,9 +3,10 @@
 use std::io::{self, BufWriter, Write};
 
 use super::{context, printable, subject};
-use crate::krm::{Finding, Report, Severity};
+use crate::functions::findings::Findings;
+use crate::krm::{Finding, Severity};
 
-pub fn print(report: &Report, least: Severity) {
+pub fn print(report: &Findings, least: Severity) {
     let mut out = BufWriter::new(io::stderr().lock());
     for finding in report.iter().filter(|finding| finding.severity >= least) {
         // A closed stderr must not cost the output.

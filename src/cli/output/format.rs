@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::{Summary, github, sarif, text, to_stdout};
+use crate::functions::findings::Findings;
 use crate::krm::Report;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -18,8 +19,9 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn print(self, report: &Report, summary: &Summary) -> Result<()> {
-        to_stdout(|out| self.write(report, summary, out))
+    pub fn print(self, findings: &Findings, summary: Summary) -> Result<()> {
+        let summary = summary.suppressed(findings.suppressed);
+        to_stdout(|out| self.write(findings, &summary, out))
     }
 
     pub(super) fn write(self, report: &Report, summary: &Summary, out: &mut impl Write) -> io::Result<()> {

@@ -32,6 +32,13 @@ impl Summary {
         self
     }
 
+    pub(super) fn suppressed(mut self, count: usize) -> Self {
+        if count > 0 {
+            self.notes.insert(0, format!("Suppressed: {count}."));
+        }
+        self
+    }
+
     /// As in `Checked 12 objects, 2 environments: 1 error, 3 warnings.`
     pub(super) fn line(&self, report: &Report) -> String {
         let mut found = Vec::new();

@@ -6,7 +6,7 @@ use crate::krm::{Finding, Report, Severity};
 
 fn printed(format: Format, findings: Vec<Finding>) -> String {
     let mut out = Vec::new();
-    format.write(&Report { findings }, &Summary::checked(1), &mut out).unwrap();
+    format.write(&Report::from_iter(findings), &Summary::checked(1), &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 

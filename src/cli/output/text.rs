@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstream::{AutoStream, ColorChoice};
 
 use super::{Summary, context, printable, subject};
+use crate::functions::findings::Findings;
 use crate::krm::{Finding, Report, Severity};
 
 /// `anstream` honours NO_COLOR and CLICOLOR_FORCE, and knows a terminal from a pipe.
@@ -44,7 +45,7 @@ fn group(finding: &Finding) -> Group<'_> {
     group.elements(notes.filter(|(_, text)| !text.is_empty()).map(|(level, text)| level.message(text)))
 }
 
-pub fn print_to_stderr(report: &Report) {
+pub fn print_to_stderr(report: &Findings) {
     // A closed stderr must not cost the output.
     let _ = write(report, &renderer(AutoStream::choice(&io::stderr())), &mut BufWriter::new(io::stderr().lock()));
 }

@@ -39,11 +39,6 @@ impl<'e> Fate<'e> {
     pub fn pair(&self) -> Option<pairing::Change<'e>> {
         if let Self::Kept(pair) = self { Some(*pair) } else { None }
     }
-
-    /// Whether what is said of it points into the revision before.
-    pub fn is_placed_before(&self) -> bool {
-        matches!(self, Self::Removed(..) | Self::Unknown(_, Gap::UnbuiltAfter))
-    }
 }
 
 impl Gap {

@@ -22,7 +22,7 @@ use std::cmp::Reverse;
 use crate::intent::key_review::{KeyProblem, review_keys};
 use crate::intent::pairing::Placed;
 use crate::intent::{ClusterId, Deployed, Environment};
-use crate::krm::{Report, parallel};
+use crate::krm::{Finding, Report, parallel};
 use matching::Fate;
 
 /// One revision, as far as it could be built.
@@ -31,8 +31,6 @@ pub struct Revision<'e> {
     pub environments: &'e [Environment<'e>],
     /// The names of the environments that could not be built.
     pub unbuilt: &'e [String],
-    /// Moves findings on built objects to the files that they come from.
-    pub relocate: &'e dyn Fn(&mut Report),
 }
 
 #[derive(Default)]
@@ -63,19 +61,12 @@ pub fn run(before: Revision<'_>, after: Revision<'_>, is_wanted: impl Fn(&Cluste
     fates.retain(|(fate, _)| fate.clusters().any(|cluster| is_wanted(&cluster.intent.id)));
     let mut diff = Diff { clusters: fates.len(), ..Diff::default() };
     let outcomes = parallel::map(&fates, 4, |(fate, keys)| judge(fate, keys));
-    for ((fate, _), (mut changes, mut report)) in fates.iter().zip(outcomes) {
-        let revisions = if fate.is_placed_before() { [before, after] } else { [after, before] };
-        // What is removed from a cluster that stays has its place in the other revision.
-        let relocate = |report: &mut Report| revisions.iter().for_each(|revision| (revision.relocate)(report));
-        find_sources(&mut changes, relocate);
-        relocate(&mut report);
+    for (changes, report) in outcomes {
         diff.changed_clusters += usize::from(!changes.is_empty());
         diff.changes.extend(changes);
         diff.report.extend(report);
     }
-    let mut without_cluster = lost_keys::without_cluster(&key_problems);
-    [after, before].iter().for_each(|revision| (revision.relocate)(&mut without_cluster));
-    diff.report.extend(without_cluster);
+    diff.report.extend(lost_keys::without_cluster(&key_problems));
     diff.changes.sort_by_key(|change| Reverse(change.impact));
     diff
 }
@@ -115,14 +106,16 @@ fn judge(fate: &Fate<'_>, keys: &[&KeyProblem]) -> (Vec<Change>, Report) {
     (changes, report.into_iter().map(|finding| cluster.attribute(finding)).collect())
 }
 
-/// A change is traced to its file as a finding at the same place would be.
-fn find_sources(changes: &mut [Change], relocate: impl Fn(&mut Report)) {
-    let locations = changes.iter().filter_map(|change| change.location.as_ref());
-    let mut places = Report { findings: locations.map(|it| it.finding(&rules::NOT_COMPARED, "", "")).collect() };
-    relocate(&mut places);
-    for (change, place) in changes.iter_mut().filter(|change| change.location.is_some()).zip(places.findings) {
-        let line = place.position.map(|position| position.line);
-        change.source = place.file.map(|file| Source { file, line, field: place.field });
+impl Diff {
+    /// Traces each change to its file, as a finding at the same place would be.
+    pub fn find_sources(&mut self, locate: impl FnOnce(&mut [Finding])) {
+        let locations = self.changes.iter().filter_map(|change| change.location.as_ref());
+        let mut places: Vec<_> = locations.map(|it| it.finding(&rules::NOT_COMPARED, "", "")).collect();
+        locate(&mut places);
+        for (change, place) in self.changes.iter_mut().filter(|change| change.location.is_some()).zip(places) {
+            let line = place.position.map(|position| position.line);
+            change.source = place.file.map(|file| Source { file, line, field: place.field });
+        }
     }
 }
 

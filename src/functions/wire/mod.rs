@@ -70,7 +70,6 @@ impl Job<'_> {
             }
         }
         let changes = reconciler.finish(&mut report);
-        report.drop_repeats();
         (changes, report)
     }
 }

@@ -34,7 +34,6 @@ pub fn identities<'i>(cluster: Cluster<'i>, placeholders: Placeholders, report: 
     let mut reader = Reader { cluster, placeholders, report, has_refused_a_name: false };
     let identities = intent.azure_side().identities.iter().filter_map(|wanted| reader.identity(wanted)).collect();
     advice::report(intent, report);
-    report.drop_repeats();
     identities
 }
 
