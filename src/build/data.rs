@@ -34,14 +34,20 @@ pub trait Data {
     /// The text, or `default` if that is empty.
     fn text_or<'v>(&'v self, default: &'v str) -> &'v str;
     fn is_true(&self) -> bool;
+    /// Whether it is null, or an empty string, list or mapping.
+    fn is_blank(&self) -> bool;
     /// The value of `key`, made null if it is absent. What is no mapping becomes one.
     fn entry(&mut self, key: &str) -> &mut Value;
     fn set(&mut self, key: &str, value: Value);
     fn remove(&mut self, key: &str);
     /// Adds to the list under `key`.
     fn append(&mut self, key: &str, items: impl IntoIterator<Item = Value>);
+    /// The item with this `name` in the list under `key`, added if it is absent.
+    fn named_item(&mut self, key: &str, name: &Value) -> &mut Value;
     /// Lays `other` over this: mappings are merged, and all else is replaced.
     fn merge(&mut self, other: &Value);
+    /// The same as a JSON merge patch, in which null removes a key.
+    fn patch(&mut self, patch: &Value);
     /// Calls `visit` on each string, the keys of mappings included.
     fn for_each_string(&mut self, visit: &mut dyn FnMut(&mut String));
 }
@@ -74,6 +80,10 @@ impl Data for Value {
         yaml::boolean(self.text()) == Some(true)
     }
 
+    fn is_blank(&self) -> bool {
+        self.text().is_empty() && self.items().is_empty() && self.entries().is_empty()
+    }
+
     fn entry(&mut self, key: &str) -> &mut Value {
         let Value::Mapping(entries) = self else {
             *self = mapping([]);
@@ -100,6 +110,29 @@ impl Data for Value {
         let all: Vec<_> = self.get(key).items().iter().cloned().chain(items).collect();
         if !all.is_empty() {
             self.set(key, Value::Sequence(all));
+        }
+    }
+
+    fn named_item(&mut self, key: &str, name: &Value) -> &mut Value {
+        if !self.get(key).items().iter().any(|item| item.get("name") == name) {
+            self.append(key, [mapping([("name", name.clone())])]);
+        }
+        match self.entry(key) {
+            Value::Sequence(items) => {
+                let index = items.iter().position(|item| item.get("name") == name).unwrap_or_default();
+                &mut items[index]
+            }
+            other => other,
+        }
+    }
+
+    fn patch(&mut self, patch: &Value) {
+        let Value::Mapping(entries) = patch else { return *self = patch.clone() };
+        if !matches!(self, Value::Mapping(_)) {
+            *self = mapping([]);
+        }
+        for (key, value) in entries {
+            if value.exists() { self.entry(key).patch(value) } else { self.remove(key) }
         }
     }
 

@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use super::argocd::{application, application_set};
 use super::data::Data;
-use super::flux::{helm_release, kustomization};
+use super::flux;
 use super::kustomize::LOCAL_CONFIG;
-use super::lookup::{Found, Lookup};
+use super::lookup::{Found, Lookup, Test};
 use super::plan::{Deployment, Inputs, Plan, Text};
 use super::recipe::{Builder, Recipe};
 use super::repository::Repository;
 use crate::intent;
 use crate::krm::Parsed;
+use crate::krm::build_rules::ELSEWHERE;
+use crate::krm::rules::NOT_FOLLOWED;
 use crate::yaml::{self, Value};
 
 /// A text without any of these holds no deployer.
@@ -44,7 +46,11 @@ impl Context<'_> {
 
     /// Another object of the same management cluster.
     pub fn find(&self, kind: &str, namespace: &str, name: &str) -> Option<Rc<Found>> {
-        self.lookup.find(self.parent, kind, namespace, name)
+        self.find_where(kind, namespace, name, &|_| true)
+    }
+
+    pub fn find_where(&self, kind: &str, namespace: &str, name: &str, test: Test<'_>) -> Option<Rc<Found>> {
+        self.lookup.find(self.parent, kind, namespace, name, test)
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -92,10 +98,10 @@ impl Deployer {
             own_texts.extend(parent.inputs.texts.last().cloned());
         }
         let plan = |context: &Context<'_>,
-                    more_texts: Vec<Text>,
+                    mut inputs: Inputs,
                     recipe: &dyn Fn(&Context<'_>, &mut Inputs) -> Parsed<Recipe>| {
-            let mut inputs = Inputs::default();
-            let recipe = recipe(context, &mut inputs);
+            let more_texts = std::mem::take(&mut inputs.texts);
+            let recipe = if_followed(recipe(context, &mut inputs), &mut inputs);
             // Only a remote chart is built from no folder.
             inputs.is_opaque |= recipe.is_ok() && inputs.folder.is_none();
             inputs.texts.extend(own_texts.iter().cloned().chain(more_texts));
@@ -113,22 +119,31 @@ impl Deployer {
             Plan { deployment: Some(deployment), ..Plan::new(repository.tree, title, recipe, inputs) }
         };
         match self.kind {
-            Kind::Kustomization => vec![plan(&context, Vec::new(), &kustomization::recipe)],
-            Kind::HelmRelease => vec![plan(&context, Vec::new(), &helm_release::recipe)],
-            Kind::Application => vec![plan(&context, Vec::new(), &application::recipe)],
+            Kind::Kustomization => vec![plan(&context, Inputs::default(), &flux::kustomization_recipe)],
+            Kind::HelmRelease => vec![plan(&context, Inputs::default(), &flux::helm_release_recipe)],
+            Kind::Application => vec![plan(&context, Inputs::default(), &application::recipe)],
             Kind::ApplicationSet => {
                 let mut plans = Vec::new();
                 for of_generator in application_set::applications(&self.object, repository, builder) {
                     match of_generator {
                         Ok(generated) => plans.extend(generated.into_iter().map(|it| {
-                            plan(&Context { object: &it.application, ..context }, it.texts, &application::recipe)
+                            plan(&Context { object: &it.application, ..context }, it.inputs, &application::recipe)
                         })),
-                        Err(finding) => plans.push(plan(&context, Vec::new(), &|_, _| Err(finding.clone()))),
+                        Err(finding) => plans.push(plan(&context, Inputs::default(), &|_, _| Err(finding.clone()))),
                     }
                 }
                 plans
             }
         }
+    }
+}
+
+/// What is not followed stops the build only now, so that `inputs` has all that is known to belong to it.
+fn if_followed(recipe: Parsed<Recipe>, inputs: &mut Inputs) -> Parsed<Recipe> {
+    let not_followed: Vec<_> = inputs.gaps.extract_if(.., |gap| gap.rule == &NOT_FOLLOWED).collect();
+    match not_followed.into_iter().next() {
+        Some(gap) if !recipe.as_ref().is_err_and(|cause| cause.rule == &ELSEWHERE) => Err(gap.into()),
+        _ => recipe,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds the objects that a Flux object refers to: its source, and the ConfigMaps and Secrets with its values.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -22,10 +22,18 @@ const KINDS: [&str; 8] = [
     "Secret",
 ];
 
+/// A generator with this field is looked for under it, since the names of its artifacts follow from folders.
+pub const PATH_PATTERN: &str = "pathPattern";
+
+/// Picks among the objects of one name.
+pub type Test<'t> = &'t dyn Fn(&Found) -> bool;
+
 pub struct Found {
     pub object: Value,
     /// The texts of the environment that holds it.
     pub texts: Rc<[Text]>,
+    /// Those of an ArtifactGenerator, by name, once they are needed.
+    pub artifacts: OnceCell<HashMap<String, Value>>,
 }
 
 /// Objects by kind and name.
@@ -35,11 +43,12 @@ struct Index(HashMap<(String, String), Vec<Rc<Found>>>);
 impl Index {
     fn add(&mut self, objects: Vec<Value>, texts: &Rc<[Text]>) {
         for object in objects.into_iter().filter(|object| KINDS.contains(&object.get("kind").text())) {
-            let found = Rc::new(Found { object, texts: texts.clone() });
+            let found = Rc::new(Found { object, texts: texts.clone(), artifacts: OnceCell::new() });
             // A generator is looked for by the artifacts that it makes.
             let artifacts = found.object.at("spec.artifacts").items().iter().map(|artifact| artifact.get("name"));
-            for name in artifacts.chain([found.object.at("metadata.name")]) {
-                let key = (found.object.get("kind").text().into(), name.text().into());
+            let pattern = found.object.get("spec").get(PATH_PATTERN).exists().then_some(PATH_PATTERN);
+            for name in artifacts.chain([found.object.at("metadata.name")]).map(Data::text).chain(pattern) {
+                let key = (found.object.get("kind").text().into(), name.into());
                 self.0.entry(key).or_default().push(found.clone());
             }
         }
@@ -57,16 +66,23 @@ impl Index {
 /// The files of the input, as they are written. They are read when they are first needed.
 pub struct Written {
     sources: Vec<&'static Source>,
-    index: std::cell::OnceCell<Index>,
+    index: OnceCell<Index>,
 }
 
 impl Written {
     pub fn new(sources: Vec<&'static Source>) -> Self {
-        Self { sources, index: std::cell::OnceCell::new() }
+        Self { sources, index: OnceCell::new() }
     }
 
     /// The one whose file is nearest to `file`. Of two that are equally near and differ, neither.
-    fn nearest(&self, file: Option<&str>, kind: &str, namespace: &str, name: &str) -> Option<Rc<Found>> {
+    fn nearest(
+        &self,
+        file: Option<&str>,
+        kind: &str,
+        namespace: &str,
+        name: &str,
+        test: Test<'_>,
+    ) -> Option<Rc<Found>> {
         let index = self.index.get_or_init(|| {
             let mut index = Index::default();
             for &source in self.sources.iter().filter(|source| mentions(source, &KINDS)) {
@@ -76,6 +92,7 @@ impl Written {
         });
         let nearness = |found: &Found| paths::shared_start(file, found.texts.first().map(|text| &*text.source.name));
         let mut all = index.all(kind, namespace, name);
+        all.retain(|found| test(found));
         let nearest = all.iter().map(|found| nearness(found)).max()?;
         all.retain(|found| nearness(found) == nearest);
         all.iter().all(|found| found.object == all[0].object).then(|| all[0].clone())
@@ -112,7 +129,7 @@ impl<'l> Lookup<'l> {
     }
 
     /// Looks in the plan `parent`, then in the others, and last in the files of the input.
-    pub fn find(&self, parent: usize, kind: &str, namespace: &str, name: &str) -> Option<Rc<Found>> {
+    pub fn find(&self, parent: usize, kind: &str, namespace: &str, name: &str, test: Test<'_>) -> Option<Rc<Found>> {
         let in_plan = |index: usize| {
             let (mut indexes, plan) = (self.indexes.borrow_mut(), &self.plans[index]);
             let objects = indexes.entry(index).or_insert_with(|| {
@@ -120,12 +137,15 @@ impl<'l> Lookup<'l> {
                 objects.add(plan.objects(self.builder), &plan.inputs.texts.as_slice().into());
                 objects
             });
-            objects.all(kind, namespace, name).pop()
+            let all = objects.all(kind, namespace, name);
+            // The test may look for other objects.
+            drop(indexes);
+            all.into_iter().rfind(|found| test(found))
         };
         let own_file = self.plans[parent].inputs.texts.last().map(|text| text.source.name.as_str());
         in_plan(parent)
             .or_else(|| self.plans_mentioning(name).into_iter().find_map(in_plan))
-            .or_else(|| self.written.nearest(own_file, kind, namespace, name))
+            .or_else(|| self.written.nearest(own_file, kind, namespace, name, test))
     }
 
     fn plans_mentioning(&self, name: &str) -> Vec<usize> {

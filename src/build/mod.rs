@@ -9,6 +9,7 @@
 //! in a scratch folder. Whatever fails on the way is a finding, and its files are then judged as they are written.
 
 mod argocd;
+mod arguments;
 mod budget;
 mod chart;
 mod contents;
@@ -19,6 +20,7 @@ mod follow;
 #[cfg(any(test, fuzzing))]
 pub mod for_invariants;
 mod key_secrets;
+mod known_fields;
 mod kustomize;
 mod layout;
 mod load;
@@ -26,6 +28,7 @@ mod lookup;
 mod origins;
 mod orphans;
 mod overlays;
+mod packed;
 mod passed_over;
 mod past;
 mod patterns;
@@ -34,6 +37,7 @@ mod recipe;
 mod repository;
 mod revision;
 mod runs;
+mod schemas;
 mod selection;
 mod sharing;
 mod tool_errors;

@@ -12,8 +12,10 @@ use super::data::{self, Data};
 use super::flux::Variables;
 use super::kustomize::{self, Kustomize};
 use super::plan::Plan;
+use super::schemas;
 use super::tools::{Argument, Files, HELM, Tools, failure};
 use crate::config::Setting;
+use crate::krm::build_rules::UNKNOWN_VALUES;
 use crate::krm::{Finding, Parsed, Source};
 use crate::yaml::{self, Value};
 
@@ -71,6 +73,7 @@ impl Recipe {
         if let Some(name) = kustomize::named_files(&kustomization).first() {
             return Err(failure(format!("a post-renderer cannot read the file `{name:.200}`"), "write the patch out"));
         }
+        kustomize::refuse_climbing(&kustomization, 0)?;
         kustomization.append("resources", [BASE.into()]);
         Ok(Self::Patched { base: self.into(), kustomization: yaml::to_document(&kustomization) })
     }
@@ -161,14 +164,22 @@ impl Builder {
         match recipe {
             Recipe::Files(sources) => sources.iter().map(|source| as_stream(source)).collect(),
             Recipe::Kustomize(recipe) => kustomize::build(recipe, self, notes),
-            Recipe::Helm { files, arguments } => self.tools.run(&HELM, files, arguments),
+            Recipe::Helm { files, arguments } => self.tools.run(&HELM, &schemas::self_contained(files)?, arguments),
             Recipe::Patched { base, kustomization } => {
                 let folder = PathBuf::from("/patched");
                 let files = [(BASE, self.base(base, notes)?), ("kustomization.yaml", kustomization.clone())];
                 let files = files.map(|(name, text)| (folder.join(name), text.into_bytes().into())).into();
                 kustomize::build(&Kustomize { files, folder, ..Kustomize::default() }, self, notes)
             }
-            Recipe::Substituted { base, variables } => variables.fill_in(&self.base(base, notes)?),
+            Recipe::Substituted { base, variables } => {
+                let text = self.base(base, notes)?;
+                notes.findings.extend(variables.first_unset(&text).map(|name| {
+                    let problem =
+                        format!("`${{{name:.100}}}` is not set: a recent Flux fails, and an older one leaves it empty");
+                    Finding::new(&UNKNOWN_VALUES, problem, "set it, or give it a default")
+                }));
+                variables.fill_in(&text)
+            }
             Recipe::InNamespace { base, namespace } => {
                 let mut objects = objects(&self.base(base, notes)?)?;
                 for object in objects.iter_mut().filter(|object| lacks_namespace(object)) {

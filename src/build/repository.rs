@@ -3,16 +3,17 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use glob::MatchOptions;
-
+use super::data;
+use super::flux::Ignore;
+use super::patterns::{self, Dialect, GO_PATH, Glob};
 use super::tool_errors::without_credentials;
 use super::tools::{Tools, failure};
 use super::tree::{Kind, Tree, described, git, relative, work_tree_of};
-use super::{data, patterns};
 use crate::krm::build_rules::{ELSEWHERE, REMOTE};
-use crate::krm::{Finding, Parsed, ReadError};
+use crate::krm::{Finding, Parsed, ReadError, Source};
 use crate::yaml::Value;
 
 const DEFAULT_REVISIONS: [&str; 4] = ["", "HEAD", "main", "master"];
@@ -20,14 +21,17 @@ const DEFAULT_REVISIONS: [&str; 4] = ["", "HEAD", "main", "master"];
 /// A file by the path that leads to it, and by its real one.
 type Reached = (PathBuf, PathBuf);
 
+#[derive(Clone)]
 pub struct Repository<'r> {
     pub tree: &'r Tree,
     /// The folders that a source's paths may start from, the likeliest first.
     roots: &'r [PathBuf],
     pub tools: Tools,
-    remotes: RefCell<HashMap<PathBuf, Vec<String>>>,
+    /// What the artifact of the Flux source at hand lacks.
+    pub ignore: Option<Rc<Ignore>>,
+    remotes: Rc<RefCell<HashMap<PathBuf, Vec<String>>>>,
     /// The root of each source whose paths were found here.
-    known_sources: RefCell<HashMap<String, PathBuf>>,
+    known_sources: Rc<RefCell<HashMap<String, PathBuf>>>,
 }
 
 /// A Git repository or an artifact, as a Flux or Argo CD object names it.
@@ -42,18 +46,42 @@ pub struct Origin {
 
 impl Origin {
     /// Its revision, unless that is the default branch.
-    pub fn pin(&self) -> Option<String> {
+    fn pin(&self) -> Option<String> {
         (!DEFAULT_REVISIONS.contains(&self.revision.as_str())).then(|| self.revision.clone())
     }
 }
 
 impl<'r> Repository<'r> {
     pub fn new(tree: &'r Tree, roots: &'r [PathBuf], tools: Tools) -> Self {
-        Self { tree, roots, tools, remotes: RefCell::default(), known_sources: RefCell::default() }
+        Self { tree, roots, tools, ignore: None, remotes: Rc::default(), known_sources: Rc::default() }
+    }
+
+    /// This repository as Flux packs it.
+    pub fn without(&self, ignore: Ignore) -> Self {
+        Self { ignore: Some(ignore.into()), ..self.clone() }
+    }
+
+    pub fn contains(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root))
+    }
+
+    /// Whether a build sees what lies at `real`, if it asks for `written`.
+    pub fn shows(&self, written: &Path, real: &Path, kind: Kind) -> bool {
+        // An artifact holds no links.
+        self.ignore.as_ref().is_none_or(|ignore| {
+            path_clean::clean(written) == real && (kind == Kind::Folder || !ignore.matches(self.tree, real))
+        })
+    }
+
+    /// The real path, if `path` is of this kind and a build sees it.
+    pub fn find(&self, path: &Path, kind: Kind) -> Option<PathBuf> {
+        self.tree.find(path, kind).filter(|real| self.shows(path, real, kind))
     }
 
     /// The root of `origin`, if that is this repository: by its URL, or else because `path` exists here.
-    pub fn root_of(&self, origin: &Origin, path: &str) -> Parsed<PathBuf> {
+    /// The files at hand stand in for a revision that it pins, so that is added to `pins`.
+    pub fn root_of(&self, origin: &Origin, path: &str, pins: &mut Vec<String>) -> Parsed<PathBuf> {
+        pins.extend(origin.pin().filter(|pin| !pins.contains(pin)));
         let (name, path) = (comparable(&origin.name), within_root(path));
         let is_root = path.as_os_str().is_empty();
         let by_path = self.roots.iter().find(|root| !is_root && self.tree.resolve(&root.join(&path)).is_ok());
@@ -73,7 +101,7 @@ impl<'r> Repository<'r> {
     /// The real folder at `path` below `root`.
     pub fn folder(&self, root: &Path, path: &str) -> Parsed<PathBuf> {
         let missing = || failure(format!("the repository has no folder `{path:.200}`"), "correct the path");
-        self.tree.find(&root.join(within_root(path)), Kind::Folder).ok_or_else(missing)
+        self.find(&root.join(within_root(path)), Kind::Folder).ok_or_else(missing)
     }
 
     /// The real file that `name` means in `folder`.
@@ -84,6 +112,10 @@ impl<'r> Repository<'r> {
         // What a build reads can end up in a comment on a pull request.
         if work_tree_of(folder).is_some_and(|top| !is_in_work_tree(&file, top)) {
             return Err(failure(format!("`{name:.200}` lies outside the repository"), "move it inside"));
+        }
+        if !self.shows(&folder.join(name), &file, Kind::File) {
+            let problem = format!("Flux leaves `{name:.200}` out of its artifact, as a link or an ignored file");
+            return Err(failure(problem, "name the file itself, and see to `.sourceignore` and the source's `ignore`"));
         }
         Ok(file)
     }
@@ -104,10 +136,18 @@ impl<'r> Repository<'r> {
             .map_err(|error| failure(format!("{}: {}", self.tree.shown(file), described(&error)), ""))
     }
 
+    pub fn source(&self, file: &Path) -> Parsed<&'static Source> {
+        self.tree.source(file).map_err(|error| failure(error.to_string(), ""))
+    }
+
+    pub fn documents(&self, file: &Path) -> Parsed<Vec<Value>> {
+        let source = self.source(file)?;
+        data::documents(&source.text).map_err(|error| failure(ReadError::new(&source.name, error).to_string(), ""))
+    }
+
     /// The first document of a real file.
     pub fn document(&self, file: &Path) -> Parsed<Value> {
-        let source = self.tree.source(file).map_err(|error| failure(error.to_string(), ""))?;
-        data::document(&source.text).map_err(|error| failure(ReadError::new(&source.name, error).to_string(), ""))
+        Ok(self.documents(file)?.into_iter().next().unwrap_or_else(|| data::mapping([])))
     }
 
     pub fn may_fetch(&self, what: &str) -> Parsed<()> {
@@ -128,6 +168,7 @@ impl<'r> Repository<'r> {
                 let path = written.join(name);
                 match self.tree.resolve(&real.join(name)) {
                     Ok((target, _)) if top.is_some_and(|top| !is_in_work_tree(&target, top)) => {}
+                    Ok((target, kind)) if !self.shows(&path, &target, kind) => {}
                     Ok((target, Kind::File)) => files.push((path, target)),
                     Ok((target, Kind::Folder)) if !real.starts_with(&target) && is_entered(&path) => {
                         let is_link = target != real.join(name);
@@ -143,42 +184,33 @@ impl<'r> Repository<'r> {
         files
     }
 
-    /// Those of [`Self::files_below`] whose path from `root` matches.
-    pub fn files_matching(&self, root: &Path, pattern: &str, options: MatchOptions) -> Parsed<Vec<Reached>> {
-        let (is_match, mut files) = self.candidates(root, pattern, options)?;
-        files.retain(|(path, _)| is_match(path));
+    /// The file at `path`, or the files below it.
+    pub fn files_at(&self, path: &Path) -> Vec<Reached> {
+        let Some(real) = self.find(path, Kind::Folder) else {
+            return Vec::from_iter(self.find(path, Kind::File).map(|real| (path.into(), real)));
+        };
+        let files = self.files_below(&real, &|_| true).into_iter();
+        files.map(|(below, file)| (path.join(relative(&below, &real)), file)).collect()
+    }
+
+    /// The files whose path from `root` matches.
+    pub fn files_matching(&self, root: &Path, pattern: &str, dialect: Dialect) -> Parsed<Vec<Reached>> {
+        let pattern = within_root(pattern).display().to_string();
+        let glob = Glob::new(&pattern, dialect)?;
+        let mut files = self.files_at(&root.join(patterns::literal_start(&pattern)));
+        // A folder that is named stands for its files.
+        files.retain(|(path, _)| glob.matches(&relative(path, root)) || path.starts_with(root.join(&pattern)));
         Ok(files)
     }
 
     /// The folders whose path from `root` matches, but for hidden ones. Git knows only folders that hold a file.
-    pub fn folders_matching(&self, root: &Path, pattern: &str, options: MatchOptions) -> Parsed<BTreeSet<PathBuf>> {
-        let (is_match, files) = self.candidates(root, pattern, options)?;
-        let is_visible = |path: &Path| relative(path, root).iter().all(|it| !it.as_encoded_bytes().starts_with(b"."));
+    pub fn folders_matching(&self, root: &Path, pattern: &str) -> Parsed<BTreeSet<PathBuf>> {
+        let glob = Glob::new(pattern, GO_PATH)?;
+        let files = self.files_at(&root.join(within_root(&patterns::literal_start(pattern))));
+        let is_visible = |path: &Path| path.iter().all(|name| !name.as_encoded_bytes().starts_with(b"."));
         let folders = files.iter().flat_map(|(path, _)| path.ancestors().skip(1).take_while(|folder| *folder != root));
-        let folders: BTreeSet<_> = folders.collect();
-        Ok(folders.into_iter().filter(|folder| is_visible(folder) && is_match(folder)).map(PathBuf::from).collect())
-    }
-
-    /// The test for `pattern`, and the files below its literal start.
-    fn candidates(
-        &self,
-        root: &Path,
-        pattern: &str,
-        options: MatchOptions,
-    ) -> Parsed<(impl Fn(&Path) -> bool, Vec<Reached>)> {
-        let pattern = within_root(pattern).to_string_lossy().into_owned();
-        let (start, alternatives) = (root.join(patterns::literal_start(&pattern)), patterns::alternatives(&pattern)?);
-        let files = match self.tree.resolve(&start) {
-            Ok((real, Kind::Folder)) => {
-                let files = self.files_below(&real, &|_| true).into_iter();
-                files.map(|(path, file)| (start.join(relative(&path, &real)), file)).collect()
-            }
-            Ok((real, Kind::File)) => vec![(start, real)],
-            _ => Vec::new(),
-        };
-        let is_match =
-            move |path: &Path| alternatives.iter().any(|it| it.matches_path_with(&relative(path, root), options));
-        Ok((is_match, files))
+        let is_match = |folder: &&Path| folder.strip_prefix(root).is_ok_and(|it| is_visible(it) && glob.matches(it));
+        Ok(BTreeSet::from_iter(folders).into_iter().filter(is_match).map(PathBuf::from).collect())
     }
 
     fn has_remote(&self, root: &Path, url: &str) -> bool {

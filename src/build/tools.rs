@@ -43,6 +43,11 @@ pub const HELM: Tool = Tool { name: "helm", commands: &[&["helm", "template"]] }
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
     Word(String),
+    /// `--flag=text`, where the text is values of the user's, which are never shown.
+    Data {
+        flag: &'static str,
+        text: String,
+    },
     /// A path among the files, which is passed as it is in the scratch folder.
     Path(PathBuf),
 }
@@ -169,6 +174,7 @@ impl Scratch {
     fn spelt(&self, argument: &Argument) -> OsString {
         match argument {
             Argument::Word(word) => word.into(),
+            Argument::Data { flag, text } => format!("--{flag}={text}").into(),
             Argument::Path(path) => self.copy_of(path).into(),
         }
     }

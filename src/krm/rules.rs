@@ -133,9 +133,9 @@ pub static NOT_FOLLOWED: Rule = Rule {
     id: "build/not-followed",
     family: Family::Build,
     severity: Severity::Warning,
-    summary: "Without kustomize, a part of a kustomization that may change a HostedCluster was not applied.",
-    help: "Where a kustomization is not built, `check` merges its HostedClusters with their patches itself. It knows \
-        `resources`, `components`, renames, and patches that name their cluster. It does not know selectors, \
-        replacements, transformers or charts, so a key that one of those swaps is not seen. Install kustomize.",
+    summary: "A Flux or Argo CD object has a field that may change what it deploys, and that hcp-identity does not follow.",
+    help: "Each field of a deployer is either followed or known to be harmless. Any other, such as one that a newer \
+        Flux or Argo CD has added, keeps the environment from being built. Do without the field, or render both \
+        revisions with the deployer and check those: `check new.yaml --previous old.yaml`.",
     example: None,
 };

@@ -11,6 +11,7 @@ mod check;
 mod code_scanning;
 mod command_line;
 mod config;
+mod deployers;
 mod diff;
 mod earlier_designs;
 mod environments;

@@ -3,7 +3,8 @@
 use super::generators;
 use super::template::Engine;
 use crate::build::data::{self, Data};
-use crate::build::plan::Text;
+use crate::build::known_fields::{APPLICATION_SET, not_followed};
+use crate::build::plan::Inputs;
 use crate::build::recipe::Builder;
 use crate::build::repository::Repository;
 use crate::build::tools::failure;
@@ -13,8 +14,8 @@ use crate::yaml::Value;
 
 pub struct Generated {
     pub application: Value,
-    /// The files that its parameters were read from.
-    pub texts: Vec<Text>,
+    /// What its parameters were read from.
+    pub inputs: Inputs,
 }
 
 /// The Applications of each generator, or why they are not known.
@@ -31,7 +32,9 @@ fn of_generator(
     generator: &Value,
 ) -> Parsed<Vec<Generated>> {
     let spec = object.get("spec");
-    let sets = match generators::parameters(repository, engine, generator, 0) {
+    let mut shared = Inputs::default();
+    shared.gaps.extend(APPLICATION_SET.check(spec, "spec"));
+    let sets = match generators::parameters(repository, engine, generator, 0, &mut shared) {
         // Its Applications would not be built even if they were known.
         Err(cause)
             if cause.rule == &UNKNOWN_GENERATOR && deploys_only_unfetched_charts(spec, repository, generator) =>
@@ -53,13 +56,20 @@ fn of_generator(
     for (both, set) in expanded.into_iter().zip(sets) {
         let unreadable = |error: crate::yaml::Error| failure(format!("`templatePatch`: {}", error.message), "");
         let mut application = both.get("template").clone();
+        let mut inputs = Inputs { texts: set.texts, ..shared.clone() };
         let patch = data::document(both.get("patch").text()).map_err(unreadable)?;
         engine.budget.spend_on(&patch)?;
-        application.merge(&patch);
+        if has_directive(&patch) {
+            inputs.gaps.push(not_followed("a directive such as `$patch` in `templatePatch`"));
+        }
+        // No patch can move an Application to another project.
+        let project = application.at("spec.project").clone();
+        application.patch(&Value::Mapping(patch.entries().to_vec()));
+        application.entry("spec").set("project", project);
         application.set("apiVersion", object.get("apiVersion").clone());
         application.set("kind", "Application".into());
         application.entry("metadata").set("namespace", object.at("metadata.namespace").text().into());
-        generated.push(Generated { application, texts: set.texts });
+        generated.push(Generated { application, inputs });
     }
     Ok(generated)
 }
@@ -71,6 +81,11 @@ fn deploys_only_unfetched_charts(spec: &Value, repository: &Repository<'_>, gene
         && !may_get_other_sources
         && sources().any(|source| source.get("chart").exists())
         && !sources().any(|source| source.get("path").exists())
+}
+
+fn has_directive(patch: &Value) -> bool {
+    let is_directive = |(key, value): &(String, Value)| key.starts_with('$') || has_directive(value);
+    patch.entries().iter().any(is_directive) || patch.items().iter().any(has_directive)
 }
 
 fn has_template(generator: &Value) -> bool {

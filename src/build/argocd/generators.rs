@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::origin;
 use super::template::{Engine, flattened};
 use crate::build::data::{self, Data};
-use crate::build::patterns::{self, ACROSS_SEGMENTS, BY_SEGMENT};
-use crate::build::plan::{Role, Text};
+use crate::build::known_fields::{GENERATOR, not_followed};
+use crate::build::patterns::{self, GIT};
+use crate::build::plan::{Inputs, Role, Text};
 use crate::build::repository::Repository;
 use crate::build::tools::failure;
 use crate::build::tree::relative;
@@ -26,19 +27,23 @@ pub struct Parameters {
     pub texts: Vec<Text>,
 }
 
-/// `depth` is the number of matrices that `generator` stands in.
+/// `depth` is the number of matrices that `generator` stands in. `shared` gets what holds for all of its Applications.
 pub fn parameters(
     repository: &Repository<'_>,
     engine: &Engine<'_>,
     generator: &Value,
     depth: usize,
+    shared: &mut Inputs,
 ) -> Parsed<Vec<Parameters>> {
-    let kind = generator.entries().iter().map(|(kind, _)| kind.as_str()).find(|kind| *kind != "selector");
-    let (kind, settings) = (kind.unwrap_or_default(), generator.get(kind.unwrap_or_default()));
+    let mut kinds = generator.entries().iter().filter(|(kind, settings)| kind != "selector" && settings.exists());
+    let kind = kinds.next().map_or("", |(kind, _)| kind);
+    let settings = generator.get(kind);
+    shared.gaps.extend(GENERATOR.check(generator, "generators"));
+    shared.gaps.extend(kinds.next().map(|_| not_followed("a second generator in one entry of `generators`")));
     let mut sets = match kind {
         "list" => list(settings)?,
-        "git" => git(repository, engine, settings)?,
-        "matrix" => matrix(repository, engine, settings, depth + 1)?,
+        "git" => git(repository, engine, settings, shared)?,
+        "matrix" => matrix(repository, engine, settings, depth + 1, shared)?,
         _ => {
             let problem = format!("its generator `{kind:.60}` is not worked out from the repository");
             let fix = "check the output of `argocd appset generate -o yaml` along with the repository";
@@ -65,14 +70,20 @@ fn list(settings: &Value) -> Parsed<Vec<Parameters>> {
     Ok(elements.map(|element| Parameters { values: element.clone(), texts: Vec::new() }).collect())
 }
 
-fn matrix(repository: &Repository<'_>, engine: &Engine<'_>, settings: &Value, depth: usize) -> Parsed<Vec<Parameters>> {
+fn matrix(
+    repository: &Repository<'_>,
+    engine: &Engine<'_>,
+    settings: &Value,
+    depth: usize,
+    shared: &mut Inputs,
+) -> Parsed<Vec<Parameters>> {
     if depth > MAX_MATRIX_DEPTH {
         return Err(failure("its `matrix` generators nest more than two deep, which Argo CD refuses", "flatten them"));
     }
     let [first, second] = settings.get("generators").items() else {
         return Err(failure("a `matrix` needs exactly two generators", "correct it"));
     };
-    let outer = parameters(repository, engine, first, depth)?;
+    let outer = parameters(repository, engine, first, depth, shared)?;
     // The `values` of the second may use its own parameters too, so they are expanded last.
     let (mut second, own_values) = (second.clone(), second.at("git.values").clone());
     if own_values.exists() {
@@ -81,8 +92,11 @@ fn matrix(repository: &Repository<'_>, engine: &Engine<'_>, settings: &Value, de
     let seconds = engine.expand(&second, &outer.iter().map(|set| &set.values).collect::<Vec<_>>())?;
     let mut sets = Vec::new();
     for (outer, second) in outer.iter().zip(&seconds) {
-        for mut set in parameters(repository, engine, second, depth)? {
+        for mut set in parameters(repository, engine, second, depth, shared)? {
             engine.budget.spend_on(&outer.values)?;
+            if !engine.is_go {
+                refuse_conflicts(&outer.values, &set.values)?;
+            }
             set.values.merge(&outer.values);
             set.texts.extend(outer.texts.iter().cloned());
             sets.push(set);
@@ -93,20 +107,36 @@ fn matrix(repository: &Repository<'_>, engine: &Engine<'_>, settings: &Value, de
     Ok(sets)
 }
 
-fn git(repository: &Repository<'_>, engine: &Engine<'_>, settings: &Value) -> Parsed<Vec<Parameters>> {
+/// With a Go template the first generator wins. With a plain one, Argo CD fails.
+fn refuse_conflicts(first: &Value, second: &Value) -> Parsed<()> {
+    let (first, second) = (flattened(first), flattened(second));
+    let conflicts = first.iter().filter(|(key, value)| second.get(*key).is_some_and(|other| other != *value));
+    let Some((key, _)) = conflicts.min() else { return Ok(()) };
+    let problem = format!("the two generators of its `matrix` give `{key:.100}` different values");
+    Err(failure(problem, "rename one, or set `pathParamPrefix`"))
+}
+
+fn git(
+    repository: &Repository<'_>,
+    engine: &Engine<'_>,
+    settings: &Value,
+    shared: &mut Inputs,
+) -> Parsed<Vec<Parameters>> {
     let is_files = settings.get("directories").items().is_empty();
     let entries = settings.get(if is_files { "files" } else { "directories" }).items();
     let (excluded, included): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.get("exclude").is_true());
     let start = included.first().map(|entry| patterns::literal_start(entry.get("path").text())).unwrap_or_default();
-    let root = repository.root_of(&origin(settings, "revision"), &start)?;
+    let root = repository.root_of(&origin(settings, "revision"), &start, &mut shared.revisions)?;
 
     let matching = |entries: &[&Value]| -> Parsed<BTreeSet<PathBuf>> {
         let mut paths = BTreeSet::new();
         for pattern in entries.iter().map(|entry| entry.get("path").text()) {
-            if is_files {
-                paths.extend(repository.files_matching(&root, pattern, ACROSS_SEGMENTS)?.into_iter().map(|(it, _)| it));
+            if is_files && pattern.starts_with(':') {
+                return Err(not_followed("a pattern that starts with one of git's `:` signs").into());
+            } else if is_files {
+                paths.extend(repository.files_matching(&root, pattern, GIT)?.into_iter().map(|(it, _)| it));
             } else {
-                paths.extend(repository.folders_matching(&root, pattern, BY_SEGMENT)?);
+                paths.extend(repository.folders_matching(&root, pattern)?);
             }
         }
         Ok(paths)

@@ -2,7 +2,11 @@
 
 pub mod application;
 pub mod application_set;
+mod build_environment;
+mod directory;
 mod generators;
+mod helm;
+mod kustomization;
 mod parameters;
 mod template;
 
@@ -14,5 +18,6 @@ use crate::yaml::Value;
 
 /// The repository that a source or a generator names, at the revision under `key`.
 fn origin(source: &Value, key: &str) -> Origin {
-    Origin { name: source.get("repoURL").text().into(), is_bootstrap: false, revision: source.get(key).text().into() }
+    let revision = [source.get("tagPrefix").text(), source.get(key).text()].concat();
+    Origin { name: source.get("repoURL").text().into(), is_bootstrap: false, revision }
 }

@@ -6,30 +6,38 @@ use super::source::Place;
 use super::{Variables, add_common_metadata, add_patches, referenced_data};
 use crate::build::data::{self, Data};
 use crate::build::deployer::Context;
+use crate::build::known_fields::FLUX_KUSTOMIZATION;
 use crate::build::kustomize::{self, Scan};
 use crate::build::plan::Inputs;
 use crate::build::recipe::Recipe;
+use crate::build::repository::Repository;
 use crate::build::tree::{Kind, relative};
 use crate::krm::Parsed;
 use crate::yaml::Value;
 
 pub fn recipe(context: &Context<'_>, inputs: &mut Inputs) -> Parsed<Recipe> {
-    let (repository, spec) = (context.repository, context.object.get("spec"));
+    let spec = context.object.get("spec");
+    inputs.gaps.extend(FLUX_KUSTOMIZATION.check(spec, "spec"));
     let place = Place::of(context, spec.get("sourceRef"), spec.get("path").text(), inputs)?;
-    let folder = place.folder(context)?;
+    let (repository, folder) = (&place.repository, place.folder()?);
     inputs.folder = Some(folder.clone());
-    let mut kustomization = match kustomize::file_in(repository.tree, &folder) {
+    let mut kustomization = match kustomize::visible_file_in(repository, &folder) {
         Some(_) => Scan::read(repository, &folder, inputs)?,
-        None => generated(context, &place, &folder),
+        None => generated(repository, &folder),
     };
-    for (field, key) in [("targetNamespace", "namespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")] {
-        if !spec.get(field).text().is_empty() {
+    for (field, key) in [
+        ("targetNamespace", "namespace"),
+        ("namePrefix", "namePrefix"),
+        ("nameSuffix", "nameSuffix"),
+        ("buildMetadata", "buildMetadata"),
+    ] {
+        if !spec.get(field).is_blank() {
             kustomization.set(key, spec.get(field).clone());
         }
     }
     let is_wanted = |component: &&Value| {
         !spec.get("ignoreMissingComponents").is_true()
-            || repository.tree.find(&folder.join(component.text()), Kind::Folder).is_some()
+            || repository.find(&folder.join(component.text()), Kind::Folder).is_some()
     };
     kustomization.append("components", spec.get("components").items().iter().filter(is_wanted).cloned());
     add_patches(&mut kustomization, spec);
@@ -45,17 +53,15 @@ pub fn recipe(context: &Context<'_>, inputs: &mut Inputs) -> Parsed<Recipe> {
 }
 
 /// What Flux writes into a folder that has no kustomization: its YAML files, and each folder below that has one.
-fn generated(context: &Context<'_>, place: &Place, folder: &Path) -> Value {
-    let (tree, ignored) = (context.repository.tree, place.ignored(context));
+fn generated(repository: &Repository<'_>, folder: &Path) -> Value {
     let mut resources = std::collections::BTreeSet::new();
-    for (file, real) in context.repository.files_below(folder, &|_| true) {
+    for (file, _) in repository.files_below(folder, &|_| true) {
         let is_yaml = file.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
-        // An artifact holds no links.
-        if !(is_yaml || file.ends_with("Kustomization")) || file != real || ignored.matches(&file) {
+        if !(is_yaml || file.ends_with("Kustomization")) {
             continue;
         }
         let above = file.ancestors().skip(1).take_while(|above| *above != folder);
-        let unit = above.filter(|above| kustomize::file_in(tree, above).is_some()).last();
+        let unit = above.filter(|above| kustomize::visible_file_in(repository, above).is_some()).last();
         resources.insert(relative(unit.unwrap_or(&file), folder));
     }
     let resources = resources.iter().map(|path| Value::String(format!("./{}", path.display())));

@@ -1,11 +1,14 @@
 //! Flux's Kustomizations and HelmReleases, as inputs for kustomize and helm.
 
-pub mod helm_release;
+mod artifact;
+mod helm_release;
 mod ignore;
-pub mod kustomization;
+mod kustomization;
 mod source;
+mod values;
 mod variables;
 
+pub use ignore::Ignore;
 pub use variables::Variables;
 
 use base64::Engine;
@@ -15,9 +18,22 @@ use serde_json::json;
 use super::data::Data;
 use super::deployer::Context;
 use super::plan::{Inputs, Role, Text};
+use super::recipe::Recipe;
 use crate::krm::build_rules::UNKNOWN_VALUES;
-use crate::krm::{Finding, Severity};
+use crate::krm::{Finding, Parsed, Severity};
 use crate::yaml::{self, Value};
+
+pub fn kustomization_recipe(context: &Context<'_>, inputs: &mut Inputs) -> Parsed<Recipe> {
+    let recipe = kustomization::recipe(context, inputs);
+    source::complete(context, inputs);
+    recipe
+}
+
+pub fn helm_release_recipe(context: &Context<'_>, inputs: &mut Inputs) -> Parsed<Recipe> {
+    let recipe = helm_release::recipe(context, inputs);
+    source::complete(context, inputs);
+    recipe
+}
 
 /// The keys and values of the ConfigMap or Secret that `reference` names. If it is not known, `inputs` says so.
 fn referenced_data(context: &Context<'_>, reference: &Value, inputs: &mut Inputs) -> Option<Vec<(String, String)>> {
@@ -56,7 +72,15 @@ fn add_patches(kustomization: &mut Value, spec: &Value) {
         entry.set("patch", as_text(entry.get("patch")));
         kustomization.append("patchesJson6902", [entry]);
     }
-    super::kustomize::set_images(kustomization, spec.get("images").items());
+    for image in spec.get("images").items() {
+        let own = kustomization.named_item("images", image.get("name"));
+        // A tag and a digest are replaced together.
+        for keys in [&["newName"][..], &["newTag", "digest"]] {
+            if keys.iter().any(|key| !image.get(key).is_blank()) {
+                keys.iter().for_each(|key| own.set(key, image.get(key).text().into()));
+            }
+        }
+    }
 }
 
 /// Adds the labels and annotations of `commonMetadata`. Flux puts them on each object, and not on its templates.

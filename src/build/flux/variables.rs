@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use glob::Pattern;
 
 use crate::build::budget::Budget;
+use crate::build::chart::JUDGED_WORDS;
 use crate::build::data::{self, Data};
 use crate::build::recipe::objects;
 use crate::build::tools::failure;
@@ -30,6 +31,19 @@ impl Variables {
 
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
+    }
+
+    /// The first variable without a value or a default in an object that is checked. Flux 2.9 and later fail on one.
+    pub fn first_unset(&self, text: &str) -> Option<String> {
+        let is_checked = |text: &str| JUDGED_WORDS.iter().any(|word| text.contains(word)) && !text.contains(OPT_OUT);
+        let unset_in = |text: &str| {
+            text.replace("$$", "").split("${").skip(1).find_map(|form| {
+                let (name, operation) = form.split_at(form.find(|c: char| !c.is_alphanumeric() && c != '_')?);
+                let has_default = DEFAULTS.iter().any(|operator| operation.starts_with(operator));
+                (!name.is_empty() && !has_default && !self.values.contains_key(name)).then(|| name.to_owned())
+            })
+        };
+        text.split("\n---").filter(|object| !self.is_partial && is_checked(object)).find_map(unset_in)
     }
 
     pub fn fill_in(&self, text: &str) -> Parsed<String> {
@@ -105,12 +119,17 @@ impl Variables {
         let Some(operator) = OPERATORS.into_iter().find(|operator| operation.starts_with(operator)) else {
             return Ok(operation.is_empty().then(|| value.into()));
         };
-        let argument = self.expanded(&operation[operator.len()..], depth + 1, budget)?;
-        // Only this form multiplies, so it is paid for before it is made.
-        if let ("//", Some((old, new))) = (operator, argument.split_once('/')) {
-            budget.spend(value.matches(old).count().saturating_mul(new.len()))?;
+        let argument = &operation[operator.len()..];
+        if !operator.starts_with('/') {
+            return Ok(apply(operator, value, &self.expanded(argument, depth + 1, budget)?));
         }
-        Ok(apply(operator, value, &argument))
+        let [old, new] = replacement(argument).map(|text| self.expanded(&text, depth + 1, budget));
+        let (old, new) = (old?, new?);
+        // Only this form multiplies, so it is paid for before it is made.
+        if operator == "//" {
+            budget.spend(value.matches(&old).count().saturating_mul(new.len()))?;
+        }
+        Ok(replaced(operator, value, &old, &new))
     }
 
     fn get(&self, name: &str) -> Option<&str> {
@@ -118,16 +137,16 @@ impl Variables {
     }
 }
 
+/// Flux takes all of these for a default.
+const DEFAULTS: [&str; 5] = [":=", ":-", ":?", ":+", "="];
 /// Each before those that it starts with.
 const OPERATORS: [&str; 18] =
     [":=", ":-", ":?", ":+", "=", ":", "^^", "^", ",,", ",", "##", "#", "%%", "%", "//", "/#", "/%", "/"];
 
 fn apply(operator: &str, value: &str, argument: &str) -> Option<String> {
     let (first, rest) = value.split_at(value.chars().next().map_or(0, char::len_utf8));
-    let (old, new) = argument.split_once('/').unwrap_or((argument, ""));
     Some(match operator {
-        // Flux takes all of these for a default.
-        ":=" | ":-" | ":?" | ":+" | "=" => if value.is_empty() { argument } else { value }.into(),
+        _ if DEFAULTS.contains(&operator) => if value.is_empty() { argument } else { value }.into(),
         ":" => {
             let (start, length) = argument.split_once(':').map_or((argument, None), |(start, it)| (start, Some(it)));
             let length = length.map_or(Ok(usize::MAX), str::parse).ok()?;
@@ -137,13 +156,38 @@ fn apply(operator: &str, value: &str, argument: &str) -> Option<String> {
         ",," => value.to_lowercase(),
         "^" => first.to_uppercase() + rest,
         "," => first.to_lowercase() + rest,
+        "#" | "##" | "%" | "%%" if argument.len() <= MAX_PATTERN_BYTES => {
+            trimmed(operator, value, &Pattern::new(argument).ok()?).into()
+        }
+        _ => return None,
+    })
+}
+
+/// The two sides of `old/new`, in which a backslash escapes a slash or a backslash.
+fn replacement(argument: &str) -> [String; 2] {
+    let (mut sides, mut side) = ([String::new(), String::new()], 0);
+    let (mut rest, mut open_braces) = (argument.chars().peekable(), 0_usize);
+    while let Some(character) = rest.next() {
+        match character {
+            '{' if sides[side].ends_with('$') => open_braces += 1,
+            '}' => open_braces = open_braces.saturating_sub(1),
+            _ => {}
+        }
+        match character {
+            '\\' if open_braces == 0 => sides[side].push(rest.next_if(|next| "/\\".contains(*next)).unwrap_or('\\')),
+            '/' if open_braces == 0 && side == 0 => side = 1,
+            _ => sides[side].push(character),
+        }
+    }
+    sides
+}
+
+fn replaced(operator: &str, value: &str, old: &str, new: &str) -> Option<String> {
+    Some(match operator {
         "//" if !old.is_empty() => value.replace(old, new),
         "/" => value.replacen(old, new, 1),
         "/#" => value.strip_prefix(old).map_or_else(|| value.into(), |rest| format!("{new}{rest}")),
         "/%" => value.strip_suffix(old).map_or_else(|| value.into(), |rest| format!("{rest}{new}")),
-        "#" | "##" | "%" | "%%" if argument.len() <= MAX_PATTERN_BYTES => {
-            trimmed(operator, value, &Pattern::new(argument).ok()?).into()
-        }
         _ => return None,
     })
 }
@@ -234,6 +278,7 @@ mod tests {
             ("${A^} ${A^^}", "One.two.three ONE.TWO.THREE"),
             ("${A#*.} ${A##*.} ${A%.*} ${A%%.*}", "two.three three one.two one"),
             ("${A/./-} ${A//./-} ${A/#one/1} ${A/%three/3}", "one-two.three one-two-three 1.two.three one.two.3"),
+            (r"${A//./\/} ${A/.two/\\} ${A/${B:=.}/-}", r"one/two/three one\.three one-two.three"),
             ("${A[0]} ${} ${A", "${A[0]} ${} ${A"),
         ];
         for (text, expected) in cases {

@@ -1,10 +1,11 @@
 //! Kustomizations: what one reads, and its build by the real kustomize.
 
+mod helm_charts;
 mod own_function;
 mod references;
 mod scan;
 
-pub use references::files as named_files;
+pub use references::{files as named_files, refuse_climbing};
 pub use scan::{Included, Scan};
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,8 @@ use serde_json::json;
 use super::data::{self, Data};
 use super::deployer::FLUX_KUSTOMIZE;
 use super::recipe::{Builder, Notes};
+use super::repository::Repository;
+use super::schemas;
 use super::tools::{Argument, Files, KUSTOMIZE, failure};
 use super::tree::{Kind, Tree};
 use crate::cluster::HOSTED_CLUSTER;
@@ -44,6 +47,8 @@ pub struct Kustomize {
     pub files: Files,
     pub folder: PathBuf,
     pub has_charts: bool,
+    /// What kustomize is to tell helm of the cluster.
+    pub helm_flags: Vec<String>,
     /// It lists our own function, or a folder of plugins, and so takes more than one run of kustomize.
     pub has_stages: bool,
 }
@@ -66,12 +71,11 @@ pub fn file_in(tree: &Tree, folder: &Path) -> Option<PathBuf> {
     FILE_NAMES.iter().find_map(|name| tree.find(&folder.join(name), Kind::File)).filter(|file| !is_for_flux(file))
 }
 
-/// Puts each of `images` in the place of the kustomization's entry of the same name, or adds it.
-pub fn set_images(kustomization: &mut Value, images: &[Value]) {
-    let mut all = kustomization.get("images").items().to_vec();
-    all.retain(|own| images.iter().all(|image| image.get("name") != own.get("name")));
-    kustomization.remove("images");
-    kustomization.append("images", all.into_iter().chain(images.iter().cloned()));
+/// The same, unless Flux leaves it out of the artifact at hand.
+pub fn visible_file_in(repository: &Repository<'_>, folder: &Path) -> Option<PathBuf> {
+    let is_shown =
+        |file: &PathBuf| repository.shows(&folder.join(file.file_name().unwrap_or_default()), file, Kind::File);
+    file_in(repository.tree, folder).filter(is_shown)
 }
 
 pub fn build(recipe: &Kustomize, builder: &Builder, notes: &mut Notes) -> Parsed<String> {
@@ -128,6 +132,8 @@ impl Kustomize {
         let mut arguments = vec![Argument::Path(folder.into()), "--load-restrictor=LoadRestrictionsNone".into()];
         if self.has_charts {
             arguments.push("--enable-helm".into());
+            arguments.extend(self.helm_flags.iter().cloned().map(Argument::Word));
+            self.files = schemas::self_contained(&self.files)?;
         }
         Ok(builder.tools.run(&KUSTOMIZE, &self.files, &arguments)?.replace(HIDDEN, ""))
     }

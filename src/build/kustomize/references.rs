@@ -1,5 +1,8 @@
 //! The places in which a kustomization, or the config of a built-in plugin, names a file or a folder.
 
+use percent_encoding::percent_decode_str;
+
+use crate::build::arguments::Form;
 use crate::build::data::Data;
 use crate::build::tools::{failure, foreign_code};
 use crate::krm::{Finding, GROUP, Parsed};
@@ -80,22 +83,56 @@ pub fn normalize(kustomization: &mut Value) {
 
 /// Whether it does no more than list resources.
 pub fn only_lists(kustomization: &Value) -> bool {
-    let is_empty = |value: &Value| value.text().is_empty() && value.items().is_empty() && value.entries().is_empty();
     let is_inert = |key: &str| matches!(key, "apiVersion" | "kind" | "metadata" | "resources" | "configurations");
-    kustomization.entries().iter().all(|(key, value)| is_inert(key) || is_empty(value))
+    kustomization.entries().iter().all(|(key, value)| is_inert(key) || value.is_blank())
 }
+
+/// Those of [`FILE_FIELDS`] that may hold a patch itself.
+const INLINE_FIELDS: [&str; 2] = ["patchesStrategicMerge", "paths"];
 
 /// The files that `config` names, other than resources, components and plugins.
 pub fn files(config: &Value) -> Vec<&str> {
     let mut files = Vec::new();
     for field in FILE_FIELDS {
-        for entry in strings_at(config, field).into_iter().filter(|entry| !is_inline(entry)) {
+        let is_file = |entry: &&str| !(INLINE_FIELDS.contains(&field) && is_inline(entry));
+        for entry in strings_at(config, field).into_iter().filter(is_file) {
             // A generator's file may be given as `key=path`.
-            let keyed = entry.split_once('=').filter(|(key, _)| field.ends_with("files") && !key.contains(':'));
+            let keyed = entry.split_once('=').filter(|_| field.ends_with("files"));
             files.push(keyed.map_or(entry, |(_, path)| path));
         }
     }
     files
+}
+
+/// kustomize takes an inline entry that it cannot read for a path, so none may lead more than `depth` folders up.
+pub fn refuse_climbing(config: &Value, depth: usize) -> Parsed<()> {
+    let entries = INLINE_FIELDS.iter().chain(&PLUGIN_LISTS).flat_map(|field| strings_at(config, field));
+    let climbs = |entry: &str| {
+        let path = path_clean::clean(entry);
+        path.has_root() || path.iter().filter(|name| *name == "..").count() > depth
+    };
+    if entries.filter(|entry| is_inline(entry)).any(climbs) {
+        return Err(failure("an inline entry can be read as a path outside the repository", "put it into a file"));
+    }
+    Ok(())
+}
+
+/// Refuses a remote entry of which git would take a part for a flag, or that names a folder of this machine.
+pub fn check_remote(entry: &str) -> Parsed<()> {
+    let url = entry.to_ascii_lowercase();
+    let url = url.trim_start_matches("git::");
+    let is_fetched = url.split_once("://").is_none_or(|(scheme, _)| ["https", "http", "ssh"].contains(&scheme));
+    if !is_fetched || url.starts_with('-') {
+        return Err(failure("a remote entry is no https, http or ssh URL", "correct it"));
+    }
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let query = entry.split_once('?').map_or("", |(_, query)| query);
+    for (key, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
+        if ["ref", "version"].contains(&decoded(key).as_str()) {
+            Form::GitRevision.check(&decoded(value))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn strings_at<'v>(value: &'v Value, path: &str) -> Vec<&'v str> {
@@ -153,10 +190,7 @@ pub fn refuse_the_unforeseen(config: &Value) -> Parsed<()> {
     if config.entries().iter().any(|(key, _)| key.eq_ignore_ascii_case("helmChartInflationGenerator")) {
         return Err(failure("`helmChartInflationGenerator` is not built", "run `kustomize edit fix`"));
     }
-    // Helm lets this template read the environment.
-    if strings_at(config, "helmCharts.nameTemplate").iter().any(|template| template.contains("{{")) {
-        return Err(foreign_code("the template in `nameTemplate`"));
-    }
+    super::helm_charts::check(config)?;
     if has_folded_key(config) {
         return Err(failure("a key has a letter that kustomize takes for another", "write it in ASCII"));
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::references::{self, PLUGIN_LISTS, Plugin};
-use super::{FILE_NAMES, Kustomize, file_in};
+use super::{FILE_NAMES, Kustomize, file_in, helm_charts, visible_file_in};
 use crate::build::chart;
 use crate::build::data::{self, Data};
 use crate::build::plan::{Inputs, Role, is_left_out};
@@ -79,10 +79,10 @@ impl<'s> Scan<'s> {
     pub fn read(repository: &Repository<'_>, folder: &Path, inputs: &mut Inputs) -> Parsed<Value> {
         let tree = repository.tree;
         let absent = || failure(format!("{} has no kustomization.yaml", tree.shown(folder)), "add one");
-        let file = file_in(tree, folder).ok_or_else(absent)?;
+        let file = visible_file_in(repository, folder).ok_or_else(absent)?;
         inputs.files.push(file.clone());
         inputs.listed_folders.push(folder.into());
-        let source = tree.source(&file).map_err(|error| failure(error.to_string(), ""))?;
+        let source = repository.source(&file)?;
         let unreadable = |error: crate::yaml::Error| Finding {
             file: Some(source.name.clone()),
             position: Some(Position { line: error.line, column: 1 }),
@@ -106,6 +106,7 @@ impl<'s> Scan<'s> {
             kustomization.set(key, Value::Sequence(kept));
         }
         self.note(folder, "", references::refuse_the_unforeseen(&kustomization));
+        self.note(folder, "", references::refuse_climbing(&kustomization, depth_of(folder)));
         for name in references::files(&kustomization) {
             let outcome = self.file(folder, name, Role::Settings);
             self.note(folder, name, outcome);
@@ -115,6 +116,7 @@ impl<'s> Scan<'s> {
         if let Some(file) = file_in(self.repository.tree, folder) {
             self.inputs.add(self.repository.tree, &file, Role::Settings);
         }
+        helm_charts::drop_config_home(&mut kustomization);
         self.recipe.set_kustomization(folder, &kustomization);
         self.open.pop();
     }
@@ -159,8 +161,7 @@ impl<'s> Scan<'s> {
         }
         self.repository.confine(folder, name)?;
         let first_resource = self.resources.len();
-        let inner =
-            self.repository.tree.find(&folder.join(name), Kind::Folder).filter(|_| !references::is_remote(name));
+        let inner = self.repository.find(&folder.join(name), Kind::Folder).filter(|_| !references::is_remote(name));
         match &inner {
             Some(inner) => self.inner(inner, key == "resources")?,
             None => self.resource(folder, name)?,
@@ -201,7 +202,7 @@ impl<'s> Scan<'s> {
     fn resource(&mut self, folder: &Path, name: &str) -> Parsed<()> {
         if let Some(file) = self.file(folder, name, Role::Resource)? {
             self.needs_builder |= !self.visited.insert(file.clone());
-            self.resources.push(self.repository.tree.source(&file).map_err(|error| failure(error.to_string(), ""))?);
+            self.resources.push(self.repository.source(&file)?);
         }
         Ok(())
     }
@@ -210,6 +211,7 @@ impl<'s> Scan<'s> {
     fn file(&mut self, folder: &Path, name: &str, role: Role) -> Parsed<Option<PathBuf>> {
         if references::is_remote(name) {
             self.repository.may_fetch(name)?;
+            references::check_remote(name)?;
             (self.needs_builder, self.inputs.is_opaque) = (true, true);
             return Ok(None);
         }
@@ -229,6 +231,7 @@ impl<'s> Scan<'s> {
                 Plugin::Own => self.recipe.has_stages = true,
                 Plugin::BuiltIn => {
                     references::refuse_the_unforeseen(&config)?;
+                    references::refuse_climbing(&config, depth_of(folder))?;
                     for name in references::files(&config) {
                         self.file(folder, name, Role::Settings)?;
                     }
@@ -249,7 +252,7 @@ impl<'s> Scan<'s> {
             let is_versioned = !version.is_empty() && !field("repo").is_empty();
             let place = if is_versioned { format!("{home}/{name}-{version}/{name}") } else { format!("{home}/{name}") };
             self.repository.confine(folder, &place)?;
-            match self.repository.tree.find(&folder.join(&place), Kind::Folder) {
+            match self.repository.find(&folder.join(&place), Kind::Folder) {
                 Some(real) => {
                     let copy = path_clean::clean(folder.join(&place));
                     chart::copy(self.repository, &real, &copy, &mut self.recipe.files, self.inputs)?;
@@ -278,4 +281,9 @@ impl<'s> Scan<'s> {
         let line = source.text.lines().position(|line| line.contains(entry)).unwrap_or(0) as u32 + 1;
         Finding { file: Some(source.name.clone()), position: Some(Position { line, column: 1 }), ..finding }
     }
+}
+
+/// How many folders lie above `folder` in the scratch folder.
+fn depth_of(folder: &Path) -> usize {
+    folder.ancestors().count() - 1
 }

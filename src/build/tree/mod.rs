@@ -2,9 +2,11 @@
 //! both revisions are treated alike.
 
 pub mod git;
+mod mounts;
 mod walk;
 
-pub use walk::{Found, Walk};
+pub use mounts::MountedFile;
+pub use walk::{Found, Walk, is_manifest};
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +19,7 @@ use std::sync::Arc;
 use crate::krm::{ReadError, Source};
 use crate::yaml;
 use git::{Entry, Snapshot};
-use walk::is_manifest;
+use mounts::Mounts;
 
 /// For all the files of one revision together.
 pub const MAX_INPUT_BYTES: u64 = 250_000_000;
@@ -38,6 +40,7 @@ pub struct Tree {
     /// `None` for the files on disk.
     snapshot: Option<RefCell<Snapshot>>,
     pub current_folder: PathBuf,
+    pub mounts: RefCell<Mounts>,
     /// How the user spells each real path that was named or walked.
     names: RefCell<BTreeMap<PathBuf, PathBuf>>,
     /// A path of the past, and the path of the present that it stands for.
@@ -53,6 +56,7 @@ impl Tree {
         Ok(Self {
             snapshot: snapshot.map(RefCell::new),
             current_folder: fs::canonicalize(".")?,
+            mounts: RefCell::default(),
             names: RefCell::default(),
             alias: None,
             sources: RefCell::default(),
@@ -68,6 +72,9 @@ impl Tree {
 
     /// The real path of `path`, and what is there.
     pub fn resolve(&self, path: &Path) -> io::Result<(PathBuf, Kind)> {
+        if let Some(mounted) = self.mounts.borrow().resolve(path) {
+            return mounted;
+        }
         let Some(snapshot) = &self.snapshot else { return resolve_on_disk(path) };
         resolve_in(&mut snapshot.borrow_mut(), path, &mut 0)
     }
@@ -79,6 +86,9 @@ impl Tree {
 
     /// The names in a real folder, in order.
     pub fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
+        if let Some(names) = self.mounts.borrow().list(folder) {
+            return Ok(names);
+        }
         let mut names = match self.snapshot.as_ref().map(RefCell::borrow) {
             None => fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?,
             Some(snapshot) => match snapshot.entry(folder) {
@@ -119,6 +129,9 @@ impl Tree {
     }
 
     fn read(&self, file: &Path, total: &Cell<u64>) -> io::Result<Vec<u8>> {
+        if let Some(merged) = self.mounts.borrow().file(file).and_then(|file| file.merged.as_ref()) {
+            return Ok(merged.to_vec());
+        }
         let limit = MAX_INPUT_BYTES.saturating_sub(total.get());
         let read = match &self.snapshot {
             None if file == Path::new(Source::STDIN) => read_at_most(io::stdin().lock(), limit),
