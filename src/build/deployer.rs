@@ -113,6 +113,7 @@ impl Deployer {
                     bootstraps: Vec::new(),
                     is_orphan: false,
                 },
+                object: context.object.clone(),
                 start: lookup.plan(0).name.clone(),
                 start_file: lookup.start_file.into(),
             };

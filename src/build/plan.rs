@@ -30,6 +30,8 @@ pub struct Plan {
 #[derive(Clone)]
 pub struct Deployment {
     pub deployer: Deployer,
+    /// The Flux or Argo CD object, as its own environment builds it.
+    pub object: Value,
     /// The name of the folder or file from which that object was reached.
     pub start: String,
     /// The real file that makes it a start.

@@ -11,7 +11,7 @@ use super::flux::Ignore;
 use super::patterns::{self, Dialect, GO_PATH, Glob};
 use super::tool_errors::without_credentials;
 use super::tools::{Tools, failure};
-use super::tree::{Kind, Tree, described, git, relative, work_tree_of};
+use super::tree::{Kind, Tree, described, git, is_outside, relative, work_tree_of};
 use crate::krm::build_rules::{ELSEWHERE, REMOTE};
 use crate::krm::{Finding, Parsed, ReadError, Source};
 use crate::yaml::Value;
@@ -107,12 +107,13 @@ impl<'r> Repository<'r> {
     /// The real file that `name` means in `folder`.
     pub fn file(&self, folder: &Path, name: &str) -> Parsed<PathBuf> {
         self.confine(folder, name)?;
-        let missing = || failure(format!("there is no file `{name:.200}`"), "add it, or correct the name");
-        let file = self.tree.find(&folder.join(name), Kind::File).ok_or_else(missing)?;
-        // What a build reads can end up in a comment on a pull request.
-        if work_tree_of(folder).is_some_and(|top| !is_in_work_tree(&file, top)) {
-            return Err(failure(format!("`{name:.200}` lies outside the repository"), "move it inside"));
-        }
+        let file = match self.tree.resolve(&folder.join(name)) {
+            Ok((file, Kind::File)) => file,
+            Err(error) if is_outside(&error) => {
+                return Err(failure(format!("`{name:.200}` lies outside the repository"), "move it inside"));
+            }
+            _ => return Err(failure(format!("there is no file `{name:.200}`"), "add it, or correct the name")),
+        };
         if !self.shows(&folder.join(name), &file, Kind::File) {
             let problem = format!("Flux leaves `{name:.200}` out of its artifact, as a link or an ignored file");
             return Err(failure(problem, "name the file itself, and see to `.sourceignore` and the source's `ignore`"));
@@ -162,12 +163,10 @@ impl<'r> Repository<'r> {
     pub fn files_below(&self, folder: &Path, is_entered: &dyn Fn(&Path) -> bool) -> Vec<Reached> {
         let (mut files, mut seen) = (Vec::new(), HashSet::from([folder.to_owned()]));
         let mut pending = vec![(folder.to_owned(), folder.to_owned())];
-        let top = work_tree_of(folder);
         while let Some((written, real)) = pending.pop() {
             for name in self.tree.list(&real).unwrap_or_default().iter().filter(|name| *name != ".git") {
                 let path = written.join(name);
                 match self.tree.resolve(&real.join(name)) {
-                    Ok((target, _)) if top.is_some_and(|top| !is_in_work_tree(&target, top)) => {}
                     Ok((target, kind)) if !self.shows(&path, &target, kind) => {}
                     Ok((target, Kind::File)) => files.push((path, target)),
                     Ok((target, Kind::Folder)) if !real.starts_with(&target) && is_entered(&path) => {
@@ -224,10 +223,6 @@ impl<'r> Repository<'r> {
 pub fn elsewhere(source: &str, fix: &str) -> Box<Finding> {
     let problem = format!("it comes from {:.200}, which is not what is checked out here", without_credentials(source));
     Finding::new(&ELSEWHERE, problem, fix).into()
-}
-
-fn is_in_work_tree(path: &Path, top: &Path) -> bool {
-    path.strip_prefix(top).is_ok_and(|rest| rest.iter().all(|part| part != ".git"))
 }
 
 /// `path` as a source reads it: from its root, and never above that.

@@ -5,6 +5,7 @@
 mod bad_input;
 mod bootstrap;
 #[cfg(unix)]
+mod bounds;
 mod builders;
 mod capz;
 mod check;

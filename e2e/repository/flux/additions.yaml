@@ -8,7 +8,7 @@ spec:
   path: ./apps/overlay
   components: [../paused]
   images:
-  - {name: registry.example.com/web, newName: mirror.example.com/web}
+  - {name: registry.example.com/web, newName: mirror.example.com/web, newTag: "2"}
   commonMetadata:
     labels: {tier: gold}
     annotations: {owner: platform}

@@ -12,6 +12,8 @@ use anyhow::{Context, Result, bail};
 /// What git sets for a hook. They name the hook's repository as seen from the hook's own folder.
 const HOOK_VARIABLES: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
 
+const FETCH: &str = "in a partial clone, pass --allow-remote to let git fetch what is missing";
+
 /// What a path was.
 #[derive(Clone)]
 pub enum Entry {
@@ -31,6 +33,8 @@ pub struct Blob {
 /// One revision of the repositories that hold the input, each standing where its work tree is.
 #[derive(Default)]
 pub struct Snapshot {
+    /// Whether git may fetch what a partial clone lacks.
+    pub may_fetch: bool,
     repositories: Vec<Repository>,
     entries: HashMap<PathBuf, Entry>,
 }
@@ -50,15 +54,17 @@ impl Snapshot {
             return Ok(());
         }
         let wanted = format!("{revision}^{{tree}}");
-        let tree =
-            output(&root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted]).with_context(|| {
-                format!("git knows no revision `{revision}` at {}; in CI, fetch it first", root.display())
-            })?;
-        self.list(&root, tree.trim()).with_context(|| format!("git cannot list {} at `{revision}`", root.display()))
+        let mut command = git(&root, self.may_fetch);
+        command.args(["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted]);
+        let place = root.display();
+        let tree = output_of(&mut command).with_context(|| {
+            format!("git knows no revision `{revision}` at {place}; in CI, fetch it first, or {FETCH}")
+        })?;
+        self.list(&root, tree.trim()).with_context(|| format!("git cannot list {place} at `{revision}`; {FETCH}"))
     }
 
     fn list(&mut self, root: &Path, tree: &str) -> Result<()> {
-        let listing = output(root, &["ls-tree", "-r", "-t", "-z", "--full-tree", tree])?;
+        let listing = output_of(git(root, self.may_fetch).args(["ls-tree", "-r", "-t", "-z", "--full-tree", tree]))?;
         let repository = self.repositories.len();
         self.repositories.push(Repository { root: root.into(), reader: None });
         self.entries.insert(root.into(), Entry::Folder(Vec::new()));
@@ -97,13 +103,17 @@ impl Snapshot {
         let repository = &mut self.repositories[blob.repository];
         let (mut child, mut replies) = match repository.reader.take() {
             Some(reader) => reader,
-            None => start_reader(&repository.root)?,
+            None => start_reader(&repository.root, self.may_fetch)?,
         };
         writeln!(child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, "{}", blob.id)?;
         let mut line = String::new();
         replies.read_line(&mut line)?;
         let size: Option<u64> = line.trim_end().rsplit(' ').next().and_then(|size| size.parse().ok());
-        let size = size.ok_or_else(|| io::Error::other("git lacks this object"))?;
+        let Some(size) = size else {
+            drop(replies);
+            child.wait()?;
+            return Err(io::Error::other(format!("git lacks its content; {FETCH}")));
+        };
         if size > limit {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
@@ -124,8 +134,9 @@ impl Drop for Repository {
     }
 }
 
-fn start_reader(root: &Path) -> io::Result<(Child, BufReader<ChildStdout>)> {
-    let mut child = git(root).args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+fn start_reader(root: &Path, may_fetch: bool) -> io::Result<(Child, BufReader<ChildStdout>)> {
+    let mut child =
+        git(root, may_fetch).args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let replies = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
     Ok((child, BufReader::new(replies)))
 }
@@ -148,9 +159,13 @@ pub fn remote_urls(root: &Path) -> Vec<String> {
     listing.lines().filter_map(|line| line.split_once(' ')).map(|(_, url)| url.into()).collect()
 }
 
-fn git(folder: &Path) -> Command {
+fn git(folder: &Path, may_fetch: bool) -> Command {
     let mut command = Command::new("git");
     command.arg("-C").arg(folder).stdin(Stdio::null()).stderr(Stdio::null());
+    if !may_fetch {
+        // The second is for a git from before 2024, which does not know the first.
+        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
+    }
     // A work tree without a `.git` of its own is known through these variables alone.
     if folder.ancestors().any(|ancestor| ancestor.join(".git").exists()) {
         for name in HOOK_VARIABLES {
@@ -161,7 +176,11 @@ fn git(folder: &Path) -> Command {
 }
 
 fn output(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = git(folder).args(arguments).stderr(Stdio::piped()).output();
+    output_of(git(folder, false).args(arguments))
+}
+
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::piped()).output();
     let output = output.context("cannot run git, which --previous-ref needs; install it, or use --previous")?;
     if !output.status.success() {
         bail!("{}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("not found"));

@@ -1,10 +1,12 @@
 //! The files of one revision: those on disk, or those that Git holds. All of `build/` reads through a [`Tree`], so
 //! both revisions are treated alike.
 
+mod bounds;
 pub mod git;
 mod mounts;
 mod walk;
 
+pub use bounds::is_outside;
 pub use mounts::MountedFile;
 pub use walk::{Found, Walk, is_manifest};
 
@@ -18,6 +20,7 @@ use std::sync::Arc;
 
 use crate::krm::{ReadError, Source};
 use crate::yaml;
+use bounds::Bounds;
 use git::{Entry, Snapshot};
 use mounts::Mounts;
 
@@ -41,6 +44,7 @@ pub struct Tree {
     snapshot: Option<RefCell<Snapshot>>,
     pub current_folder: PathBuf,
     pub mounts: RefCell<Mounts>,
+    bounds: RefCell<Bounds>,
     /// How the user spells each real path that was named or walked.
     names: RefCell<BTreeMap<PathBuf, PathBuf>>,
     /// A path of the past, and the path of the present that it stands for.
@@ -57,6 +61,7 @@ impl Tree {
             snapshot: snapshot.map(RefCell::new),
             current_folder: fs::canonicalize(".")?,
             mounts: RefCell::default(),
+            bounds: RefCell::default(),
             names: RefCell::default(),
             alias: None,
             sources: RefCell::default(),
@@ -70,11 +75,26 @@ impl Tree {
         self.snapshot.is_some()
     }
 
-    /// The real path of `path`, and what is there.
+    /// The real path of `path`, and what is there. It fails for one that leads out of bounds.
     pub fn resolve(&self, path: &Path) -> io::Result<(PathBuf, Kind)> {
         if let Some(mounted) = self.mounts.borrow().resolve(path) {
             return mounted;
         }
+        let (real, kind) = self.resolve_anywhere(path)?;
+        self.bounds.borrow().check(path, &real)?;
+        Ok((real, kind))
+    }
+
+    /// The same for a path that the user names, which is within bounds from then on.
+    fn resolve_named(&self, name: &Path) -> io::Result<(PathBuf, Kind)> {
+        let path = self.current_folder.join(name);
+        let resolved = self.resolve_anywhere(&path);
+        let real = resolved.as_ref().map_or_else(|_| path_clean::clean(&path), |(real, _)| real.clone());
+        self.bounds.borrow_mut().add(&path, &real, &self.current_folder)?;
+        resolved
+    }
+
+    fn resolve_anywhere(&self, path: &Path) -> io::Result<(PathBuf, Kind)> {
         let Some(snapshot) = &self.snapshot else { return resolve_on_disk(path) };
         resolve_in(&mut snapshot.borrow_mut(), path, &mut 0)
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Kind, Tree, described};
+use super::{Kind, Tree, described, is_outside};
 use crate::krm::{ReadError, Source};
 use crate::yaml;
 
@@ -36,13 +36,14 @@ impl Walk {
     /// Reads each path: a file, a folder or `-`. Hidden entries and those that `is_skipped` picks are passed over.
     pub fn new(tree: &Tree, paths: &[PathBuf], is_skipped: &dyn Fn(&Path) -> bool) -> Result<Self> {
         let mut walk = Self::default();
-        for name in paths {
+        let resolved: Vec<_> = paths.iter().map(|name| tree.resolve_named(name)).collect();
+        for (name, resolved) in paths.iter().zip(resolved) {
             if name == Path::new("-") {
                 let stdin = Path::new(Source::STDIN);
                 walk.add_named_file(tree, stdin, stdin)?;
                 continue;
             }
-            match tree.resolve(&tree.current_folder.join(name)) {
+            match resolved {
                 Ok((path, _)) if is_skipped(&path) => {}
                 Ok((folder, Kind::Folder)) => {
                     walk.named.insert(folder.clone());
@@ -120,6 +121,7 @@ impl Walk {
                 Ok(_) => {}
                 // A dead link that is not named like a manifest hides none.
                 Err(error) if error.kind() == io::ErrorKind::NotFound && !is_manifest(&name) => {}
+                Err(error) if is_outside(&error) && !is_manifest(&name) && !written.is_dir() => {}
                 Err(error) => self.add_failure(&name, &error),
             }
         }
