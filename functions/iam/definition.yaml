@@ -6,7 +6,7 @@ spec:
   group: hcp-identity.io
   names:
     kind: AzureIAMConfig
-  description: Generates the identities, federated credentials and role assignments of self-managed clusters.
+  description: Generates the identities, federated credentials and role assignments of self-managed and ARO HCP clusters.
   publisher: hcp-identity
   tags:
   - azure
@@ -24,7 +24,7 @@ spec:
     schema:
       openAPIV3Schema:
         title: AzureIAMConfig
-        description: Generates the identities, federated credentials and role assignments of self-managed clusters.
+        description: Generates the identities, federated credentials and role assignments of self-managed and ARO HCP clusters.
         type: object
         properties:
           apiVersion:
@@ -61,7 +61,7 @@ spec:
               identityResourceGroup:
                 type: string
                 format: resource-group
-                description: The resource group in which the identities are created. Required. Like every name here, it may use `{name}`, `{namespace}`, `{infraID}`, `{resourceGroup}` and `{subscriptionID}` of the cluster.
+                description: The resource group in which the identities are created. Required, but for ARO HCP, where it defaults to the cluster's own. Like every name here, it may use `{name}`, `{namespace}`, `{infraID}`, `{resourceGroup}` and `{subscriptionID}` of the cluster.
               dnsZoneResourceGroup:
                 type: string
                 format: resource-group
@@ -69,7 +69,28 @@ spec:
               keyVaultResourceGroup:
                 type: string
                 format: resource-group
-                description: The KMS vault's resource group. Required with KMS, except for Managed HSM.
+                description: The KMS vault's resource group. Required with KMS, except for Managed HSM. For ARO HCP it defaults to the cluster's own, and serves only where the input has no `Vault` object.
+              previousKeyVaults:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      description: Its name, spelt as the cluster's key spelt it.
+                      type: string
+                      format: vault-name
+                    resourceGroup:
+                      description: 'Default: `keyVaultResourceGroup`.'
+                      type: string
+                      format: resource-group
+                  additionalProperties: false
+                  required:
+                  - name
+                description: Vaults that the KMS key has moved out of. The KMS identity keeps its role on them, to read the data there.
+              subscriptionID:
+                type: string
+                format: subscription-id
+                description: 'For ARO HCP: the cluster''s subscription, where no ID in the input gives it.'
               location:
                 type: string
                 format: location
@@ -104,6 +125,18 @@ spec:
                   kms:
                     type: string
                     format: identity-name
+                  dataPlaneDisk:
+                    type: string
+                    format: identity-name
+                  dataPlaneFile:
+                    type: string
+                    format: identity-name
+                  dataPlaneImageRegistry:
+                    type: string
+                    format: identity-name
+                  service:
+                    type: string
+                    format: identity-name
                 additionalProperties: false
                 description: 'The name in Azure of a component''s identity. Default: as HyperShift''s CLI names it.'
               roles:
@@ -134,6 +167,18 @@ spec:
                     type: string
                     format: azure-role
                   kms:
+                    type: string
+                    format: azure-role
+                  dataPlaneDisk:
+                    type: string
+                    format: azure-role
+                  dataPlaneFile:
+                    type: string
+                    format: azure-role
+                  dataPlaneImageRegistry:
+                    type: string
+                    format: azure-role
+                  service:
                     type: string
                     format: azure-role
                 additionalProperties: false
@@ -270,6 +315,70 @@ spec:
                         description: Its role assignments are neither created nor deleted.
                         default: false
                   kms:
+                    type: object
+                    additionalProperties: false
+                    properties:
+                      identity:
+                        type: boolean
+                        description: The identity is looked up by its name, and is neither created nor deleted.
+                        default: false
+                      credentials:
+                        type: boolean
+                        description: Its federated credentials are neither created nor deleted.
+                        default: false
+                      grants:
+                        type: boolean
+                        description: Its role assignments are neither created nor deleted.
+                        default: false
+                  dataPlaneDisk:
+                    type: object
+                    additionalProperties: false
+                    properties:
+                      identity:
+                        type: boolean
+                        description: The identity is looked up by its name, and is neither created nor deleted.
+                        default: false
+                      credentials:
+                        type: boolean
+                        description: Its federated credentials are neither created nor deleted.
+                        default: false
+                      grants:
+                        type: boolean
+                        description: Its role assignments are neither created nor deleted.
+                        default: false
+                  dataPlaneFile:
+                    type: object
+                    additionalProperties: false
+                    properties:
+                      identity:
+                        type: boolean
+                        description: The identity is looked up by its name, and is neither created nor deleted.
+                        default: false
+                      credentials:
+                        type: boolean
+                        description: Its federated credentials are neither created nor deleted.
+                        default: false
+                      grants:
+                        type: boolean
+                        description: Its role assignments are neither created nor deleted.
+                        default: false
+                  dataPlaneImageRegistry:
+                    type: object
+                    additionalProperties: false
+                    properties:
+                      identity:
+                        type: boolean
+                        description: The identity is looked up by its name, and is neither created nor deleted.
+                        default: false
+                      credentials:
+                        type: boolean
+                        description: Its federated credentials are neither created nor deleted.
+                        default: false
+                      grants:
+                        type: boolean
+                        description: Its role assignments are neither created nor deleted.
+                        default: false
+                  service:
                     type: object
                     additionalProperties: false
                     properties:

@@ -160,6 +160,8 @@ pub enum Scope {
     Vnet,
     DnsZone,
     Vault,
+    /// One that the KMS key has left, while data may still be under a key in it.
+    PreviousVault,
 }
 
 impl Scope {
@@ -170,6 +172,7 @@ impl Scope {
             Self::Vnet => "the VNet's resource group",
             Self::DnsZone => "the DNS zone's resource group",
             Self::Vault => "the KMS key's vault",
+            Self::PreviousVault => "a previous vault of the KMS key",
         }
     }
 }
@@ -496,7 +499,7 @@ pub static COMPONENTS: [Component; ComponentId::Kms as usize + 1] = [
             identity: "kms",
             subjects: &[subject("kms-fed-id", "kube-system", "kms-provider")],
             role: &roles::CRYPTO_USER,
-            scopes: &[Scope::Vault],
+            scopes: &[Scope::Vault, Scope::PreviousVault],
             assignee: "kms",
         },
     },

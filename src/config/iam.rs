@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use super::ClusterSelector;
-use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate};
+use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate, VaultNameTemplate};
 use crate::azure::roles::Role;
 use crate::azure::{Location, SubscriptionId};
 use crate::cluster::aro::OPERATORS;
@@ -30,6 +30,8 @@ pub struct Spec {
     /// The KMS vault's resource group. Required with KMS, except for Managed HSM. For ARO HCP it defaults to the
     /// cluster's own, and serves only where the input has no `Vault` object.
     pub key_vault_resource_group: Option<GroupTemplate>,
+    /// Vaults that the KMS key has moved out of. The KMS identity keeps its role on them, to read the data there.
+    pub previous_key_vaults: Vec<PreviousKeyVault>,
     /// For ARO HCP: the cluster's subscription, where no ID in the input gives it.
     #[serde(rename = "subscriptionID")]
     pub subscription_id: Option<SubscriptionId>,
@@ -93,6 +95,15 @@ pub struct Existing {
     pub credentials: bool,
     /// Its role assignments are neither created nor deleted.
     pub grants: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct PreviousKeyVault {
+    /// Its name, spelt as the cluster's key spelt it.
+    pub name: VaultNameTemplate,
+    /// Default: `keyVaultResourceGroup`.
+    pub resource_group: Option<GroupTemplate>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::iam::ServiceAccount;
 use super::rules::{INVALID, MISSING, UNKNOWN_KEY};
-use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate};
+use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate, VaultNameTemplate};
 use super::{API_VERSION, Spec};
 use crate::azure::roles::Role;
 use crate::azure::{ClientId, Location, SubscriptionId, TenantId};
@@ -24,7 +24,7 @@ const fn known<T: Format>() -> Known {
     (T::NAME, |text| T::parse(text).is_some(), T::EXPECTED)
 }
 
-const FORMATS: [Known; 15] = [
+const FORMATS: [Known; 16] = [
     known::<ClientId>(),
     known::<GroupTemplate>(),
     known::<IdentityNameTemplate>(),
@@ -39,6 +39,7 @@ const FORMATS: [Known; 15] = [
     known::<SubscriptionId>(),
     known::<TenantId>(),
     known::<Url>(),
+    known::<VaultNameTemplate>(),
     known::<Word>(),
 ];
 

@@ -1,6 +1,6 @@
 //! Names in a config that are made for each cluster, such as `id-{name}-ingress`.
 
-use crate::azure::{ArmId, aso, is_guid, is_resource_group};
+use crate::azure::{ArmId, aso, is_guid, is_resource_group, key_vault};
 use crate::krm::format::text_format;
 
 /// What a template may name in braces.
@@ -63,6 +63,13 @@ text_format!(
     "an identity's name: 3 to 128 letters, digits, hyphens and underscores, a letter or digit first. \
      It may use {name}, {namespace}, {infraID}, {resourceGroup} and {subscriptionID}",
     |text| aso::name_fault(aso::IDENTITY, &sample(text)).is_none()
+);
+text_format!(
+    VaultNameTemplate,
+    "vault-name",
+    "a vault's name: 3 to 24 letters, digits and single hyphens, a letter first. \
+     It may use {name}, {namespace}, {infraID} and {resourceGroup}",
+    |text| key_vault::vault_name_fault(&sample(text)).is_none()
 );
 text_format!(
     ScopeTemplate,

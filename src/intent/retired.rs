@@ -9,7 +9,7 @@ use crate::cluster::rules::INVALID_FIELD;
 use crate::cluster::{Cluster, default_namespace};
 use crate::config::{Config, wire};
 use crate::krm::format::{Format, Word};
-use crate::krm::{Field, FieldState, Finding, Parsed, paths, placeholder};
+use crate::krm::{Field, FieldState, Finding, Location, Parsed, paths, placeholder};
 use crate::yaml::Type;
 
 pub const ANNOTATION: &str = "hcp-identity.io/retired-keys";
@@ -80,6 +80,13 @@ impl Intent {
         let mut retired = self.annotated_retired_keys();
         retired.add_configured(&self.configs.wire_or_default().spec);
         retired
+    }
+
+    /// The annotation, unless only the config retires keys.
+    pub fn retired_keys_location(&self) -> Location {
+        let annotation = self.encryption.retired.location();
+        let configured = self.configs.wire_or_default().location("kms.retiredKeys");
+        configured.filter(|_| annotation.state() == FieldState::Missing).unwrap_or_else(|| annotation.clone())
     }
 
     fn annotated_retired_keys(&self) -> RetiredKeys {

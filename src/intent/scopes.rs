@@ -3,6 +3,9 @@
 //! The text of a scope is hashed into the GUID of its assignment. So where two spellings name one group, the one
 //! that HyperShift's CLI would use is kept.
 
+use std::fmt::Display;
+
+use super::encryption::Kms;
 use super::{ComponentIntent, Intent, Value};
 use crate::azure::{ResourceId, group_scope, is_guid};
 use crate::cluster::ComponentId;
@@ -27,7 +30,8 @@ impl Intent {
                 Scope::Vnet => vec![self.group_of(&self.network.vnet)],
                 Scope::DnsZone if is_off && self.configured_dns_group().is_missing() => Vec::new(),
                 Scope::DnsZone => self.dns_scopes(),
-                Scope::Vault => Vec::from_iter(self.vault_scope()),
+                Scope::Vault => Vec::from_iter(self.key_vault().map(|kms| self.vault_scope(&kms.active.vault, None))),
+                Scope::PreviousVault => self.previous_vault_scopes(),
             };
             scopes.extend(ids.into_iter().map(|id| (purpose, id)));
         }
@@ -75,13 +79,29 @@ impl Intent {
         scopes
     }
 
-    fn vault_scope(&self) -> Option<Value<String>> {
-        let kms = self.encryption.azure_kms().filter(|kms| kms.is_managed_hsm.written() != Some(&true))?;
-        let group = &self.configs.iam_or_default().spec.key_vault_resource_group;
-        let group =
-            self.configured_group(group, "keyVaultResourceGroup", "name the resource group of the KMS key's vault");
-        let scope = |group: &String, vault: &_| format!("{group}/providers/{}/{vault}", ResourceId::VAULT);
-        Some(self.in_own_subscription(&group).zip(&kms.active.vault, scope))
+    /// `None` for a Managed HSM too, which has roles of its own.
+    fn key_vault(&self) -> Option<&Kms> {
+        self.encryption.azure_kms().filter(|kms| kms.is_managed_hsm.written() != Some(&true))
+    }
+
+    fn vault_scope(&self, name: &Value<impl Display>, group: Option<Value<String>>) -> Value<String> {
+        let group = group.unwrap_or_else(|| {
+            let group = &self.configs.iam_or_default().spec.key_vault_resource_group;
+            self.configured_group(group, "keyVaultResourceGroup", "name the resource group of the KMS key's vault")
+        });
+        self.in_own_subscription(&group)
+            .zip(name, |group, name| format!("{group}/providers/{}/{name}", ResourceId::VAULT))
+    }
+
+    fn previous_vault_scopes(&self) -> Vec<Value<String>> {
+        let vaults =
+            self.configs.iam_or_default().spec.previous_key_vaults.iter().filter(|_| self.key_vault().is_some());
+        let scopes = vaults.enumerate().map(|(index, vault)| {
+            let path = |key| format!("previousKeyVaults.{index}.{key}");
+            let group = vault.resource_group.as_ref().map(|group| self.expand(group, &path("resourceGroup")));
+            self.vault_scope(&self.expand(&vault.name, &path("name")), group)
+        });
+        scopes.collect()
     }
 }
 

@@ -230,7 +230,7 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
     }
     for grant in &identity.grants {
         let resource = granted(&grant.role.to_string(), &scope(intent, grant));
-        let vault = vault(intent).filter(|_| grant.purpose == Some(Scope::Vault));
+        let vault = vault(intent).filter(|_| grant.purpose == Some(Scope::Vault) && grant.scope.written().is_none());
         let identifiers = [text(&grant.scope), vault, configured(text(&grant.name))];
         let is_made = config.is_some() && !identity.existing.grants;
         let part = own.part(resource, grant.role.guid(), &identifiers, is_made);

@@ -65,6 +65,14 @@ pub(super) fn compare(steps: &mut Steps<'_>) {
     }
 }
 
+/// Takes over where the vaults are. For a key that moves to another vault, that is one step with the key.
+pub(super) fn adopt_vaults(intent: &mut Intent, target: &Intent) {
+    let Some((current, target)) = IAM.given(intent).zip(IAM.given(target)) else { return };
+    let adopt = |data: Json, key| with_value(&data, &[key], target.data().get(key));
+    let data = ["keyVaultResourceGroup", "previousKeyVaults"].into_iter().fold(current.data().clone(), adopt);
+    intent.configs.iam = current.with_data(data).map(Arc::new).or(Some(current));
+}
+
 impl<T: Spec + Clone> Slot<T> {
     fn given(&self, intent: &Intent) -> Selected<T> {
         (self.get)(&intent.configs).clone().filter(|config| config.is_given())

@@ -7,7 +7,6 @@ use super::steps::Steps;
 use crate::cluster::ComponentId;
 use crate::intent::Intent;
 use crate::intent::encryption::Kms;
-use crate::krm::FieldState;
 
 pub(super) fn compare(steps: &mut Steps<'_>) {
     let uses_kms = |it: &Intent| it.encryption.azure_kms().is_some();
@@ -18,7 +17,13 @@ pub(super) fn compare(steps: &mut Steps<'_>) {
         });
     }
     steps.step("the kind of KMS vault", vault_kind, adopt_vault_kind);
-    let adopt_keys = |it: &mut Intent, new: &Intent| it.encryption.kms.clone_from(&new.encryption.kms);
+    let adopt_keys = |it: &mut Intent, new: &Intent| {
+        let vault = |it: &Intent| it.encryption.azure_kms()?.active.vault.written().cloned();
+        if vault(it).zip(vault(new)).is_some_and(|(old, new)| old != new) {
+            super::configs::adopt_vaults(it, new);
+        }
+        it.encryption.kms.clone_from(&new.encryption.kms);
+    };
     if let Some(change) = steps.step("the KMS key", kms_keys, adopt_keys).filter(|it| !it.azure_leaves.is_empty()) {
         change.note("keep the old key in its vault for as long as any data or backup is under it");
     }
@@ -70,8 +75,9 @@ fn aescbc_secrets(intent: &Intent) -> Fact {
 }
 
 fn retired(intent: &Intent) -> Fact {
-    let (retired, annotation) = (intent.retired_keys(), intent.encryption.retired.location());
-    let configured = intent.configs.wire_or_default().location("kms.retiredKeys");
-    let location = configured.as_ref().filter(|_| annotation.state() == FieldState::Missing).unwrap_or(annotation);
-    Fact::list(location, BTreeSet::from_iter(retired.keys.iter().map(ToString::to_string).chain(retired.providers)))
+    let retired = intent.retired_keys();
+    Fact::list(
+        &intent.retired_keys_location(),
+        BTreeSet::from_iter(retired.keys.iter().map(ToString::to_string).chain(retired.providers)),
+    )
 }

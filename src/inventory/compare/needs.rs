@@ -82,7 +82,7 @@ fn uses_in(intent: &Intent, component: &Component, group: &ArmId) -> Uses {
     let resources = component.azure.scopes.iter().filter_map(|purpose| match purpose {
         Scope::Vnet => resource_id(&network.vnet, ResourceId::VNET),
         Scope::SecurityGroup => resource_id(&network.security_group, ResourceId::SECURITY_GROUP),
-        Scope::ManagedGroup | Scope::DnsZone | Scope::Vault => None,
+        Scope::ManagedGroup | Scope::DnsZone | Scope::Vault | Scope::PreviousVault => None,
     });
     Uses::of(Some(resources.filter(|resource| group.contains(resource)).collect()))
 }
