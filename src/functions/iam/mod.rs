@@ -9,9 +9,11 @@ mod client_ids;
 pub mod formats;
 mod plan;
 mod removal;
+mod replaced;
 pub mod rules;
 
 pub use plan::Cluster;
+pub use replaced::Replaced;
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,11 +1,18 @@
 //! What can be deleted with one cluster: its own part of a plan, less whatever another cluster needs.
 
+use std::collections::BTreeSet;
+
 use super::plan::{Cluster, Identity, Placeholders, User, of_cluster};
+use crate::cluster::Component;
 use crate::intent::Intent;
 use crate::krm::{Report, parallel, placeholder};
 
 pub struct Removal<'i> {
     pub cluster: Cluster<'i>,
+    /// Only the identity of this component goes, which another has replaced.
+    pub replaced: Option<&'static Component>,
+    /// With `replaced`: the client IDs of all clusters, in lower case. Only Azure knows whether one is the old identity's.
+    pub client_ids_in_use: BTreeSet<String>,
     /// Each with only those credentials and grants that go.
     pub identities: Vec<Removed<'i>>,
     /// What stays, and why.
@@ -25,16 +32,27 @@ struct Others<'i> {
 }
 
 impl<'i> Removal<'i> {
-    pub fn of(cluster: Cluster<'i>, others: Vec<Cluster<'i>>, report: &mut Report) -> Self {
+    pub fn of(
+        cluster: Cluster<'i>,
+        replaced: Option<&'static Component>,
+        others: Vec<Cluster<'i>>,
+        report: &mut Report,
+    ) -> Self {
         let mut own = Report::default();
-        let identities = of_cluster::identities(cluster, Placeholders::StayText, &mut own);
+        let mut identities = of_cluster::identities(cluster, Placeholders::StayText, &mut own);
+        let mut client_ids_in_use = BTreeSet::new();
+        if let Some(replaced) = replaced {
+            identities.retain(|identity| identity.first_user().component.is_some_and(|it| it.id == replaced.id));
+            let all = others.iter().flat_map(|other| other.intent.client_ids());
+            client_ids_in_use.extend(all.filter_map(|(_, id)| Some(id.known()?.to_lowercase())));
+        }
         report.extend(own.into_iter().map(|finding| cluster.claim(finding)));
         // A fault in another cluster hides no more than the part that it is in, and the script asks Azure as well.
         let parts = parallel::map(&others, 16, |&it| {
             of_cluster::identities(it, Placeholders::StayText, &mut Report::default())
         });
         let others = Others { clusters: others, identities: parts.into_iter().flatten().collect() };
-        let mut removal = Self { cluster, identities: Vec::new(), spared: Vec::new() };
+        let mut removal = Self { cluster, replaced, client_ids_in_use, identities: Vec::new(), spared: Vec::new() };
         for identity in joined(identities) {
             removal.add(identity, &others);
         }

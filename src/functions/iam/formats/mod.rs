@@ -12,6 +12,7 @@ use super::plan::{Cluster, Identity, Placeholders, Plan};
 use super::removal::Removal;
 use super::rules::SHARED;
 use crate::azure::ArmId;
+use crate::cluster::Component;
 use crate::krm::Report;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -52,7 +53,18 @@ pub fn render(clusters: &[Cluster<'_>], format: Format, report: &mut Report) -> 
 
 /// The script that deletes what [`render`] would create for `cluster`, and that none of the `others` needs.
 pub fn render_removal(cluster: Cluster<'_>, others: &[Cluster<'_>], report: &mut Report) -> Option<String> {
-    let removal = Removal::of(cluster, others.to_vec(), report);
+    let removal = Removal::of(cluster, None, others.to_vec(), report);
+    (!report.has_errors()).then(|| az::remove::render(&removal))
+}
+
+/// The same for the identity that `component` had in `earlier`. `clusters` are all of them, as they are now.
+pub fn render_replacement(
+    earlier: Cluster<'_>,
+    component: &'static Component,
+    clusters: &[Cluster<'_>],
+    report: &mut Report,
+) -> Option<String> {
+    let removal = Removal::of(earlier, Some(component), clusters.to_vec(), report);
     (!report.has_errors()).then(|| az::remove::render(&removal))
 }
 

@@ -1,4 +1,4 @@
-use super::{call, script};
+use super::{call, script, without_linter_header};
 use crate::functions::iam::removal::{Removal, Removed};
 use crate::krm::shell;
 
@@ -6,6 +6,11 @@ pub fn render(removal: &Removal<'_>) -> String {
     let kept = removal.spared.iter().map(|spared| format!("# Kept: {}.\n", spared.escape_debug())).collect();
     let [mut checks, mut grants, mut credentials, mut identities] = [const { String::new() }; 4];
     for Removed { identity, known_issuers } in &removal.identities {
+        if removal.replaced.is_some() {
+            checks += &call("require_unused", identity, []).replace('\n', " <<'END'\n");
+            checks.extend(removal.client_ids_in_use.iter().map(|id| format!("{id}\n")));
+            checks += "END\n";
+        }
         if known_issuers.is_none() {
             let own: Vec<_> = identity.credentials.iter().map(|it| format!("{}={}", it.name, it.issuer)).collect();
             checks += &call("require_only", identity, own.iter().map(String::as_str));
@@ -23,8 +28,18 @@ pub fn render(removal: &Removal<'_>) -> String {
         }
     }
     let cluster = removal.cluster.intent.id.to_string();
-    let purpose = format!("Deletes the grants, credentials and identities of the cluster {}.", cluster.escape_debug());
+    let what = match removal.replaced {
+        Some(component) => {
+            format!("the replaced identity of {}, with its role assignments and credentials,", component.key)
+        }
+        None => "the grants, credentials and identities".into(),
+    };
+    let purpose = format!("Deletes {what} of the cluster {}.", cluster.escape_debug());
     let mut steps = vec![kept, checks, grants, credentials, identities];
     steps.retain(|step| !step.is_empty());
-    script(&purpose, include_str!("remove.sh"), &steps)
+    let functions = match removal.replaced {
+        Some(_) => &format!("{}\n{}", include_str!("remove.sh"), without_linter_header(include_str!("replaced.sh"))),
+        None => include_str!("remove.sh"),
+    };
+    script(&purpose, functions, &steps)
 }
