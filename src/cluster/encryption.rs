@@ -23,13 +23,15 @@ pub const RESOURCES: [&str; 5] = [
     "oauthauthorizetokens.oauth.openshift.io",
 ];
 
+const IDENTITY: &str = "identity";
+
 /// Each key is compared with each other for each resource. HyperShift's config has eight entries.
 const MAX_ENTRIES: usize = 200;
 
-/// A provider that encrypts. Holds no key material.
+/// A provider of an EncryptionConfiguration. Holds no key material.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Provider {
-    /// `kms`, `aescbc`, `aesgcm` or `secretbox`.
+    /// `kms`, `aescbc`, `aesgcm`, `secretbox` or `identity`.
     pub kind: String,
     /// A KMS provider's name, or the name of one local key.
     pub name: String,
@@ -71,9 +73,13 @@ impl Provider {
         }
     }
 
+    pub fn encrypts(&self) -> bool {
+        self.kind != IDENTITY
+    }
+
     /// Whether `later` providers, between them, read all that this one wrote.
-    pub fn is_read_by(&self, later: &[&Self]) -> bool {
-        let is_same_key = |other: &&&Self| {
+    pub fn is_read_by(&self, later: &[Self]) -> bool {
+        let is_same_key = |other: &&Self| {
             (&self.kind, &self.name, &self.api_version, self.fingerprint)
                 == (&other.kind, &other.name, &other.api_version, other.fingerprint)
         };
@@ -86,7 +92,7 @@ impl Provider {
     }
 
     /// kube-apiserver gives a resource to the first group that matches it, and joins groups that name it alike.
-    fn serves(&self, resource: &str) -> bool {
+    pub fn serves(&self, resource: &str) -> bool {
         let mut patterns = self.earlier_resources.iter().chain(&self.resources);
         patterns.find(|pattern| matches(pattern, resource)).is_some_and(|first| self.resources.contains(first))
     }
@@ -99,6 +105,11 @@ fn matches(pattern: &str, resource: &str) -> bool {
 
 /// The providers of the configuration under `key` of `secret`, in order, without `identity`.
 pub fn providers(secret: &Object<'_>, key: &str) -> Parsed<Vec<Provider>> {
+    Ok(all_providers(secret, key)?.into_iter().filter(Provider::encrypts).collect())
+}
+
+/// The same with `identity`, which stores and reads plain text.
+pub fn all_providers(secret: &Object<'_>, key: &str) -> Parsed<Vec<Provider>> {
     let text = secret::value(secret, key)?;
     let tree = Tree::parse(text.reveal()).ok().filter(|tree| tree.root().items_at("resources").next().is_some());
     let Some(tree) = tree else {
@@ -113,9 +124,7 @@ pub fn providers(secret: &Object<'_>, key: &str) -> Parsed<Vec<Provider>> {
     let (mut found, mut earlier_resources) = (Vec::new(), Vec::new());
     for group in tree.root().items_at("resources") {
         let resources: Vec<String> = group.items_at("resources").filter_map(Node::text).map(String::from).collect();
-        for (kind, settings) in
-            group.items_at("providers").flat_map(Node::named).filter(|(kind, _)| *kind != "identity")
-        {
+        for (kind, settings) in group.items_at("providers").flat_map(Node::named) {
             let text = |node: Node<'_>, key| node.get(key).and_then(Node::text).unwrap_or_default().to_owned();
             let provider = |name| Provider {
                 kind: kind.into(),
@@ -124,7 +133,9 @@ pub fn providers(secret: &Object<'_>, key: &str) -> Parsed<Vec<Provider>> {
                 earlier_resources: earlier_resources.clone(),
                 ..Provider::default()
             };
-            if kind == "kms" {
+            if kind == IDENTITY {
+                found.push(provider(String::new()));
+            } else if kind == "kms" {
                 let api_version = settings.str_at("apiVersion").unwrap_or("v1").into();
                 found.push(Provider {
                     endpoint: text(settings, "endpoint"),

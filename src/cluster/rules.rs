@@ -153,11 +153,12 @@ pub static STRANDED_KEY: Rule = Rule {
     id: "kms/stranded-key",
     family: Family::Kms,
     severity: Severity::Error,
-    summary: "A change drops a key under which etcd may still hold data.",
-    help: "Data stays encrypted with the key that wrote it until it is written again. Before 4.23 the old key must \
-        stay as `backupKey`; from 4.23 the operator keeps it in the status. Where the cluster's kube-apiserver is in \
-        the input no operator does, so the key must be kept on any release, until the annotation \
-        `hcp-identity.io/retired-keys` or `kms.retiredKeys` names it. The keys of aescbc count too.",
+    summary: "A change of keys is none of the safe steps, so data in etcd may become unreadable.",
+    help: "Data stays encrypted with the key that wrote it until it is written again. From 4.23 the operator keeps an \
+        old key by itself, and `activeKey` may simply change. Before that, or with kube-apiserver in the input, rotate \
+        in stages: add the new key as `backupKey`, exchange the two, write the data again, and retire the old key in \
+        the annotation `hcp-identity.io/retired-keys`. The finding names the next safe step. It is also an error to \
+        change keys that cannot be compared, such as a placeholder or an encrypted Secret.",
     example: Example::after(
         r#"
 apiVersion: hypershift.openshift.io/v1beta1
@@ -181,8 +182,9 @@ spec:
    secretEncryption:
      kms:
        azure:
-         activeKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v2}
-+        backupKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v1}
+-        activeKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v2}
++        activeKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v1}
++        backupKey: {keyVaultName: prod-etcd, keyName: etcd, keyVersion: v2}
 "#,
     ),
 };

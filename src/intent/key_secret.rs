@@ -13,10 +13,8 @@ const DATA: &str = "key";
 pub(super) enum KeySecret {
     /// No Secret of that name holds a key. One may be kept elsewhere.
     Absent,
-    /// There are several, and nothing says which is applied.
-    Ambiguous,
     Plain(Fingerprint),
-    /// It is encrypted or unreadable. The fingerprint is of its text, so the same key can have another.
+    /// It is encrypted, unreadable or there twice. The fingerprint is of its text, so the same key can have another.
     Opaque(Fingerprint),
 }
 
@@ -31,7 +29,11 @@ impl KeySecret {
         match found.as_deref() {
             None => Self::Absent,
             Some(&[id]) => Self::held_by(&package.item(id).open()),
-            Some(_) => Self::Ambiguous,
+            // Nothing says which of several is applied.
+            Some(ids) => {
+                let texts: Vec<_> = ids.iter().map(|&id| written(&package.item(id).open()).map(String::from)).collect();
+                Self::opaque(&format!("{texts:?}"))
+            }
         }
     }
 
@@ -39,13 +41,20 @@ impl KeySecret {
         if let Ok(bytes) = secret::value(object, DATA) {
             return Self::Plain(Fingerprint::of(&bytes));
         }
-        let fields = [secret::field(object, DATA), object.at("spec.encryptedData").get(DATA)];
-        let written = fields.into_iter().find(|field| field.exists());
-        written.map_or(Self::Absent, |field| Self::Opaque(Fingerprint::of(&Confidential::new(field.text()))))
+        written(object).map_or(Self::Absent, Self::opaque)
+    }
+
+    fn opaque(text: &str) -> Self {
+        Self::Opaque(Fingerprint::of(&Confidential::new(text)))
     }
 
     /// Of the key's own bytes.
     pub fn fingerprint(self) -> Option<Fingerprint> {
         if let Self::Plain(fingerprint) = self { Some(fingerprint) } else { None }
     }
+}
+
+fn written<'t>(object: &'t Object<'t>) -> Option<&'t str> {
+    let fields = [secret::field(object, DATA), object.at("spec.encryptedData").get(DATA)];
+    fields.into_iter().find(|field| field.exists()).map(|field| field.text())
 }

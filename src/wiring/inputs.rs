@@ -24,7 +24,7 @@ impl Inputs {
         let config = intent.configs.wire_or_default();
         let spec = &config.spec;
         let image = |image: &Option<Image>, key: &str, name_in_release: &str| {
-            let release = intent.release.image.as_deref().unwrap_or("RELEASE_IMAGE");
+            let release = intent.release.control_plane_image().unwrap_or("RELEASE_IMAGE");
             let fix =
                 format!("look the image up with `oc adm release info {release:.300} --image-for={name_in_release}`");
             config.needed(image, key, &fix)

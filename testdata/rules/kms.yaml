@@ -38,7 +38,7 @@ an encryption config that is removed:
 an encryption config that could not be read before:
   sound: [api-server]
   before: {"    kind: EncryptionConfiguration\n": "    [\n"}
-  finds: [warning kms/stranded-key cannot be read]
+  finds: [error kms/stranded-key were not compared]
 an encryption config that stays unreadable:
   sound: [api-server]
   before: &unreadable {"    kind: EncryptionConfiguration\n": "    [\n"}

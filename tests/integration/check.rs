@@ -113,7 +113,7 @@ fn a_dropped_key_is_judged_by_who_would_keep_it() {
     };
     assert_eq!(verdict(":4.23.0", cluster("workload-kms")), NONE);
     assert_eq!(verdict(":4.22.9", cluster("managed-kms")), ["error kms/stranded-key"]);
-    assert_eq!(verdict("@sha256:00", cluster("workload-kms")), ["warning kms/stranded-key"]);
+    assert_eq!(verdict("@sha256:00", cluster("workload-kms")), ["error kms/stranded-key"]);
     assert_eq!(verdict(":4.23.0", Objects::control_plane("workload-kms")), ["error kms/stranded-key"]);
 }
 
@@ -231,7 +231,7 @@ fn a_placeholder_in_one_part_of_a_key_does_not_hide_a_change_in_another() {
     let old = Objects::control_plane("workload-kms").set(CLUSTER, &format!("{KEY}.keyVaultName"), "${VAULT}");
     let with_version = |version| old.clone().set(CLUSTER, &format!("{KEY}.keyVersion"), version);
     assert_eq!(after(&old, &with_version("v2")), ["error kms/stranded-key", PLACEHOLDER]);
-    assert_eq!(after(&old, &with_version("${VERSION}")), ["info kms/stranded-key", PLACEHOLDER]);
+    assert_eq!(after(&old, &with_version("${VERSION}")), ["error kms/stranded-key", PLACEHOLDER]);
 }
 
 #[test]

@@ -7,7 +7,6 @@ type Files<'f> = &'f [(&'f str, &'f str)];
 const NAMESPACE: &str = "{apiVersion: v1, kind: Namespace, metadata: {name: clusters}}";
 const ENCRYPTION: &str = "spec.secretEncryption";
 const STRANDED: &str = "error kms/stranded-key";
-const AT_RISK: &str = "warning kms/stranded-key";
 const REMOVED: &str = "warning cluster/removed";
 const NOT_JUDGED: &str = "warning build/not-judged";
 
@@ -72,7 +71,7 @@ fn a_cluster_with_a_misspelt_kind_in_the_past_is_not_just_new() {
 #[test]
 fn invalid_encryption_hides_no_change_of_key() {
     let invalid = |version| cluster_with_key(version).set(CLUSTER, "spec.secretEncryption.type", "KMS").to_documents();
-    stops(&[("a.yaml", &invalid("v1"))], &[("a.yaml", &keyed("v2"))], AT_RISK);
+    stops(&[("a.yaml", &invalid("v1"))], &[("a.yaml", &keyed("v2"))], STRANDED);
     stops(&[("a.yaml", &keyed("v1"))], &[("a.yaml", &invalid("v2"))], "error api/value");
     stops(&[("a.yaml", &keyed("1"))], &[("a.yaml", &keyed("2"))], "error api/value");
     passes(&[("a.yaml", &invalid("v1"))], &[("a.yaml", &keyed("v1"))]);
@@ -83,16 +82,6 @@ fn what_the_crd_refuses_is_destructive() {
     let backup = "{keyVaultName: other, keyName: etcd, keyVersion: v2}";
     let after = cluster_with_key("v1").set(CLUSTER, "spec.secretEncryption.kms.azure.backupKey", backup);
     stops(&[("a.yaml", &keyed("v1"))], &[("a.yaml", &after.to_documents())], "error api/combination");
-}
-
-#[test]
-fn an_unknown_release_may_have_been_one_before_4_23() {
-    let on = |version, image| cluster_with_key(version).set(CLUSTER, "spec.release.image", image);
-    let before = on("v1", "example.com/release@sha256:00").to_documents();
-    stops(&[("a.yaml", &before)], &[("a.yaml", &on("v2", "example.com/release:4.23.0").to_documents())], AT_RISK);
-    let named = on("v2", "example.com/release@sha256:00");
-    let named = named.set(CLUSTER, "metadata.annotations.hcp-identity.io/release", "'4.23'");
-    passes(&[("a.yaml", &before)], &[("a.yaml", &named.to_documents())]);
 }
 
 #[test]
@@ -124,7 +113,7 @@ fn an_aescbc_secret_that_is_gone_or_encrypted_is_at_risk() {
         (sealed("spec: {encryptedData: {key: one}}"), sealed("spec: {encryptedData: {key: two}}")),
     ];
     for (old, new) in changes {
-        stops(&[("a.yaml", &aescbc()), ("keys.yaml", &old)], &[("keys.yaml", &new)], AT_RISK);
+        stops(&[("a.yaml", &aescbc()), ("keys.yaml", &old)], &[("keys.yaml", &new)], STRANDED);
     }
     let files = [("a.yaml", &*aescbc()), ("keys.yaml", &*secret("key: 'ENC[one]'"))];
     passes(&files, &[("keys.yaml", &secret("key: 'ENC[one]', other: 'ENC[two]'"))]);
@@ -173,7 +162,7 @@ fn a_cluster_that_leaves_its_management_cluster_is_removed() {
 fn a_variable_that_flux_no_longer_fills_in_is_no_mere_placeholder() {
     let filling = flux("a", "prod").replace("spec: {", "spec: {postBuild: {substitute: {KEY: v1}}, ");
     let files = [("flux.yaml", &*filling), ("prod/a.yaml", &*keyed("'${KEY}'"))];
-    stops(&files, &[("flux.yaml", &flux("a", "prod"))], AT_RISK);
+    stops(&files, &[("flux.yaml", &flux("a", "prod"))], STRANDED);
 }
 
 #[test]
@@ -268,8 +257,12 @@ fn an_aescbc_secret_that_loses_its_deployer_is_at_risk() {
         ("prod/a.yaml", &aescbc()),
         ("keys/a.yaml", &secret("key: one")),
     ];
-    stops(&plain, &[("keys.yaml", "")], AT_RISK);
-    stops(&[&plain[..], &[("keys/kustomization.yaml", "resources: [a.yaml]")]].concat(), &[("keys.yaml", "")], AT_RISK);
+    stops(&plain, &[("keys.yaml", "")], STRANDED);
+    stops(
+        &[&plain[..], &[("keys/kustomization.yaml", "resources: [a.yaml]")]].concat(),
+        &[("keys.yaml", "")],
+        STRANDED,
+    );
     passes(&plain, &[("keys.yaml", &flux("secrets", "keys"))]);
 }
 

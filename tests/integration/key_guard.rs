@@ -78,24 +78,16 @@ fn a_cluster_that_would_be_pruned_is_a_warning() {
 #[test]
 fn a_key_is_retired_on_the_cluster() {
     let retiring = |keys: &str| keyed("v2").set(CLUSTER, RETIRED, keys);
-    assert_eq!(after(&keyed("v1"), &retiring("'demo-etcd/etcd/v0, demo-etcd/etcd/v1'")), NONE);
-    assert_eq!(after(&keyed("v1"), &retiring("demo-etcd/etcd/v0")), STRANDED);
+    let backup = "{keyVaultName: demo-etcd, keyName: etcd, keyVersion: v1}";
+    let both = keyed("v2").set(CLUSTER, &format!("{AZURE}.backupKey"), backup);
+    assert_eq!(after(&both, &retiring("'demo-etcd/etcd/v0, demo-etcd/etcd/v1'")), NONE);
+    assert_eq!(after(&both, &retiring("demo-etcd/etcd/v0")), STRANDED);
     for unusable in ["etcd/v1", "'demo-etcd/etcd/${OLD}'"] {
         assert_eq!(after(&keyed("v2"), &retiring(unusable)), ["error cluster/invalid-field"], "{unusable}");
     }
     let swapped = with_key(Objects::control_plane("workload-kms").output(), "v2");
     swapped.refused("kms/stranded-key", "demo-etcd/etcd/v1");
     assert!(swapped.set(CLUSTER, RETIRED, "demo-etcd/etcd/v1").output().has(API_SERVER));
-}
-
-#[test]
-fn the_annotation_names_the_release_of_a_digest() {
-    let by_digest = |version| keyed(version).set(CLUSTER, "spec.release.image", "example.com/release@sha256:00");
-    let annotated =
-        |version, release| by_digest(version).set(CLUSTER, "metadata.annotations.hcp-identity.io/release", release);
-    assert_eq!(after(&by_digest("v1"), &by_digest("v2")), AT_RISK);
-    assert_eq!(after(&annotated("v1", "'4.21'"), &annotated("v2", "'4.21'")), STRANDED);
-    assert_eq!(after(&annotated("v1", "'4.23'"), &annotated("v2", "'4.23'")), NONE);
 }
 
 fn aescbc(release: &str, keys: &str) -> Objects {
@@ -114,8 +106,8 @@ fn an_aescbc_key_rotates_as_a_kms_key_does() {
     let (one, two) = ("activeKey: {name: one}", "activeKey: {name: two}");
     let both = aescbc("4.21.5", "activeKey: {name: two}, backupKey: {name: one}");
     assert_eq!(after(&aescbc("4.21.5", one), &aescbc("4.21.5", two)), STRANDED);
-    assert_eq!(after(&aescbc("4.21.5", one), &both), NONE);
-    assert_eq!(after(&both, &aescbc("4.21.5", two)), AT_RISK);
+    assert_eq!(after(&aescbc("4.21.5", one), &both), ["info kms/stranded-key"]);
+    assert_eq!(after(&both, &aescbc("4.21.5", two)), STRANDED);
     assert_eq!(after(&both, &aescbc("4.21.5", two).set(CLUSTER, RETIRED, "aescbc/one")), NONE);
     assert_eq!(after(&aescbc("4.23.0", one), &aescbc("4.23.0", two)), NONE);
     assert!(after(&aescbc("4.23.0", one), &on("4.23.0", "managed-kms")).contains(&STRANDED[0].into()));
@@ -167,23 +159,33 @@ const PLAIN: &str = "{identity: {}}";
 #[test]
 fn a_resource_is_served_by_the_first_group_that_matches_it() {
     let (all, core) = (r#""*.*""#, r#""*.""#);
+    let both = &*format!("{KMS}, {PLAIN}");
     type Groups<'g> = &'g [(&'g str, &'g str)];
-    let cases: [(Groups<'_>, Groups<'_>, bool); 10] = [
-        (&[("secrets", KMS)], &[(core, KMS)], true),
-        (&[("secrets", KMS)], &[(all, KMS)], true),
+    let cases: [(Groups<'_>, Groups<'_>, bool); 11] = [
+        (&[("secrets", KMS)], &[(core, both)], true),
+        (&[("secrets", KMS)], &[(all, both)], true),
+        (&[("secrets", KMS)], &[(all, KMS)], false),
         (&[("secrets", KMS)], &[(r#""*.apps""#, KMS)], false),
         (&[("secrets", KMS)], &[("secrets", PLAIN), (all, KMS)], false),
         (&[("routes.route.openshift.io", KMS)], &[(core, KMS)], false),
         (&[(all, KMS)], &[(core, KMS)], false),
         (&[(all, KMS)], &[("events", PLAIN), (all, KMS)], false),
         (&[("events", PLAIN), (all, KMS)], &[("events", PLAIN), (all, KMS)], true),
-        (&[("secrets, configmaps", KMS)], &[("configmaps", KMS), ("secrets", KMS)], true),
+        (&[("secrets, configmaps", KMS)], &[("configmaps", KMS), ("secrets", KMS)], false),
         (&[("secrets", KMS)], &[("secrets", "{kms: {name: azure}}")], false),
     ];
     for (old, new, is_safe) in cases {
         let is_refused = after(&encryption_config(old), &encryption_config(new)).contains(&STRANDED[0].into());
         assert_eq!(is_refused, !is_safe, "{old:?} to {new:?}");
     }
+}
+
+#[test]
+fn plain_text_needs_the_identity_provider() {
+    let with = |providers: &[&str]| encryption_config(&[("secrets", &providers.join(", "))]);
+    assert_eq!(after(&with(&[PLAIN]), &with(&[KMS, PLAIN])), NONE);
+    assert_eq!(after(&with(&[PLAIN, KMS]), &with(&[KMS])), STRANDED);
+    assert_eq!(after(&with(&[KMS, PLAIN]), &with(&[KMS])), ["info kms/stranded-key"]);
 }
 
 #[test]
@@ -212,7 +214,9 @@ fn an_encryption_config_that_cannot_be_read_is_never_one_without_keys() {
 
 #[test]
 fn beside_rendered_output_a_config_retires_only_where_its_selector_can_reach() {
-    let new = encryption_config(&[("secrets", "{kms: {apiVersion: v2, name: other}}")]);
+    let writer = "{kms: {apiVersion: v2, name: other}}";
+    let old = encryption_config(&[("secrets", &format!("{writer}, {KMS}"))]);
+    let new = encryption_config(&[("secrets", writer)]);
     let cases = [
         ("{name: demo, namespace: clusters}", true),
         ("{name: demo}", true),
@@ -225,8 +229,10 @@ fn beside_rendered_output_a_config_retires_only_where_its_selector_can_reach() {
             "{{apiVersion: hcp-identity.io/v1, kind: AzureIdentityConfig, metadata: {{name: a}},
             spec: {{clusterSelector: {selector}, kms: {{retiredKeys: [{{provider: azure}}]}}}}}}"
         );
-        let findings = after(&encryption_config(&[("secrets", KMS)]), &new.clone().with(&config));
+        let findings = after(&old, &new.clone().with(&config));
         assert_eq!(findings.is_empty(), is_reached, "{selector}: {findings:?}");
+        let writing = encryption_config(&[("secrets", KMS)]);
+        assert_eq!(after(&writing, &new.clone().with(&config)), STRANDED, "{selector}");
     }
 }
 
@@ -263,12 +269,13 @@ fn quotes_are_no_change_to_an_immutable_field() {
 }
 
 #[test]
-fn a_placeholder_for_the_kind_of_encryption_is_a_note_and_never_silence() {
+fn a_placeholder_for_the_kind_of_encryption_hides_no_change() {
     for field in ["spec.secretEncryption.type", "spec.secretEncryption.kms.provider"] {
         let hidden = |version| keyed(version).set(CLUSTER, field, "${KIND}");
         for (old, new) in [(keyed("v1"), hidden("v2")), (hidden("v1"), keyed("v2")), (hidden("v1"), hidden("v2"))] {
-            assert!(after(&old, &new).contains(&"info kms/stranded-key".to_owned()), "{field}");
+            assert!(after(&old, &new).contains(&STRANDED[0].into()), "{field}");
         }
+        assert!(after(&hidden("v1"), &hidden("v1")).contains(&"info kms/stranded-key".into()), "{field}");
     }
 }
 

@@ -26,6 +26,7 @@ mod iam_estates;
 mod import_ids;
 mod issuer;
 mod key_guard;
+mod key_steps;
 mod kms;
 mod kpt;
 mod layers;

@@ -55,7 +55,7 @@ fn a_key_that_a_patch_swaps_is_judged_with_its_base() {
         assert_eq!(judged(old, &swapped), ["error kms/stranded-key prod/patch.yaml"]);
     }
     let kept = "activeKey: {keyVersion: v2}, backupKey: {keyVaultName: demo-etcd, keyName: etcd, keyVersion: v1}";
-    assert_eq!(judged(&unpatched, &prod(&keys(kept))), NONE);
+    assert_eq!(judged(&unpatched, &prod(&keys(kept))), ["info kms/stranded-key prod/patch.yaml"]);
     assert_eq!(judged(&swapped, &unpatched), ["error kms/stranded-key base/cluster.yaml"]);
 }
 
@@ -220,9 +220,16 @@ fn a_namespace_makes_another_cluster() {
 
 #[test]
 fn a_key_is_retired_for_one_environment() {
-    let test = ("test/kustomization.yaml", UNPATCHED);
-    let (old, new) = (and(&prod("{}"), &[test]), and(&prod(&keys("activeKey: {keyVersion: v2}")), &[test]));
-    assert_eq!(judged(&old, &and(&new, &[("test/wire.yaml", RETIRING_V1)])), STRANDED_IN_PROD);
+    let (active, backup) =
+        ("activeKey: {keyVersion: v2}", "backupKey: {keyVaultName: demo-etcd, keyName: etcd, keyVersion: v1}");
+    let patch = format!("{HEAD}spec: {}", keys(active));
+    let test = [
+        ("test/kustomization.yaml", "resources: [../base]\npatches: [{path: patch.yaml}]"),
+        ("test/patch.yaml", &patch),
+    ];
+    let (old, new) = (and(&prod(&keys(&format!("{active}, {backup}"))), &test), and(&prod(&keys(active)), &test));
+    let findings = judged(&old, &and(&new, &[("test/wire.yaml", RETIRING_V1)]));
+    assert!(matches!(&findings[..], [only] if only.starts_with("error kms/stranded-key")), "{findings:?}");
     assert_eq!(judged(&old, &and(&new, &[("prod/wire.yaml", RETIRING_V1)])), NONE);
 }
 
@@ -235,7 +242,7 @@ fn a_json_patch_is_followed_with_its_base_and_reported_without() {
         ("prod/Kustomization", "resources: [../base]\npatches: [{path: patch.yaml, target: {name: other|de.*}}]");
     let with = |operations: &str| base_with(&[overlay, ("prod/patch.yaml", operations)]);
     assert_eq!(judged(&with("[]"), &with(&swap)), STRANDED_IN_PROD);
-    assert_eq!(judged(&with("[]"), &with(&(keep + &swap))), NONE);
+    assert_eq!(judged(&with("[]"), &with(&(keep + &swap))), ["info kms/stranded-key prod/patch.yaml"]);
     assert_eq!(
         judged(&with("[]")[2..].to_vec(), &with(&swap)[2..].to_vec()),
         ["warning build/failed prod/Kustomization", "warning build/not-followed prod/Kustomization"]
@@ -256,7 +263,6 @@ fn rendered_environments_are_each_compared_with_their_own_past() {
     assert_eq!(judged(&old, &old), NONE);
     let swapped = and(&old, &[("prod/all.yaml", &rendered("v2"))]);
     assert!(matches!(&judged(&old, &swapped)[..], [only] if only.starts_with("error kms/stranded-key")));
-    assert_eq!(judged(&old, &and(&swapped, &[("wire.yaml", RETIRING_V1)])), NONE);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use super::fact::{self, Fact};
 use super::steps::Steps;
 use crate::azure::{Cloud, ResourceId};
 use crate::cluster::{COMPONENTS, Component, Mode};
+use crate::intent::release::{ClusterRelease, LackingMode};
 use crate::intent::{CredentialsVault, Intent, Value};
 
 /// A step for the value at one path of the Intent. `$read` makes a [`Fact`] of it.
@@ -88,15 +89,22 @@ fn mode(steps: &mut Steps<'_>) {
 fn release(steps: &mut Steps<'_>) {
     let (old, new) = (steps.current().release.clone(), &steps.target().release);
     let read = |it: &Intent| {
-        let image = it.release.image.as_ref();
-        Fact::shown_as(&it.release.version, |version| match (version, image) {
-            (Some(version), Some(image)) => Some(format!("{version} ({image})")),
-            _ => version.map(|it| it.to_string()).or(image.cloned()),
+        let images = images(&it.release);
+        Fact::shown_as(&it.release.version, |version| match (version, images) {
+            (Some(version), Some(images)) => Some(format!("{version} ({images})")),
+            (version, images) => version.map(|it| it.to_string()).or(images),
         })
     };
-    let (is_running, target) = (steps.is_running(), steps.target());
+    let (is_running, target, had_its_mode) =
+        (steps.is_running(), steps.target(), steps.current().lacking_mode().is_none());
     let Some(change) = steps.step("the release", read, |it, new| it.release.clone_from(&new.release)) else { return };
-    if old.image != new.image && is_running {
+    if images(&old) != images(new) && is_running {
+        if let Some(LackingMode { name, first_in }) =
+            target.lacking_mode().filter(|_| had_its_mode && old.known_version() > new.known_version())
+        {
+            let note = format!("the cluster could no longer sign in: {name} came with {}", first_in.version());
+            change.raise(Impact::Destructive).note(note);
+        }
         change.raise(Impact::Disruptive).note("the whole control plane restarts with the images of the new release");
         let running = target.components.iter().filter(|it| it.runs.written() == Some(&true));
         change.restarts.extend(running.map(|it| it.component.deployment.to_owned()));
@@ -107,6 +115,14 @@ fn release(steps: &mut Steps<'_>) {
             "a release without a version is taken to have the newest wiring; `hcp-identity.io/release` names one",
         );
     }
+}
+
+fn images(release: &ClusterRelease) -> Option<String> {
+    let labelled =
+        [("", &release.image), ("control plane: ", &release.pinned_image), ("operator: ", &release.operator_image)];
+    let set: Vec<_> =
+        labelled.iter().filter_map(|(label, image)| Some(format!("{label}{}", image.as_ref()?))).collect();
+    (!set.is_empty()).then(|| set.join(", "))
 }
 
 fn network(steps: &mut Steps<'_>) {
@@ -134,6 +150,9 @@ fn issuer(steps: &mut Steps<'_>) {
 
 pub(super) fn signs_with_another_key(change: &mut Change) {
     change.restart_api_server();
+    change.restarts.insert("kube-controller-manager".into());
+    change
+        .note("the management cluster's HyperShift operator must be of 4.22 or later; an older one stops reconciling");
     change.note("Azure refuses new tokens until the issuer publishes the new key; keep the old one there beside it");
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value as Json;
 
 use super::change::{Change, Impact, WiringChange};
+use crate::cluster::ComponentId;
 use crate::intent::{Intent, Value};
 use crate::krm::format::StandIn;
 use crate::krm::{Desired, Finding, Generated, Key, Kind, Severity, secret};
@@ -42,7 +43,10 @@ impl Wiring {
         let mut pods: BTreeMap<String, Desired> = BTreeMap::new();
         for pod in expected.pods {
             let name = format!("Deployment/{}", pod.deployment);
-            for object in pod.reads.iter().map(name_of).chain([name.clone()]) {
+            // The ingress operator watches its credentials, and reloads them in place. Only `wire` rolls it for them.
+            let reloads = pod.component.id == ComponentId::Ingress && !intent.configs.wire_or_default().is_given();
+            let is_read_at_start = |key: &&Key| !(reloads && key.is(Kind::SECRET));
+            for object in pod.reads.iter().filter(is_read_at_start).map(name_of).chain([name.clone()]) {
                 own.readers.entry(object).or_default().insert(pod.deployment.clone());
             }
             // Two roles that disagree about one Deployment are `wire`'s to refuse.

@@ -13,7 +13,7 @@ use crate::config::wire::Spec;
 use crate::config::{Config, rules::INVALID};
 use crate::intent::Intent;
 use crate::intent::encryption::Kms;
-use crate::intent::key_safety::{self, Cause, Keeper, Key, KeyRing, Stranded};
+use crate::intent::key_safety::{self, Cause, Key, Stranded};
 use crate::intent::retired::RetiredKeys;
 use crate::krm::format::Word;
 use crate::krm::{Field, Finding, Item, ItemId, Kind, Location, Package, Report, Severity};
@@ -85,8 +85,7 @@ impl Guard {
     }
 
     fn stranded(&self, in_use: impl IntoIterator<Item = Key>) -> Vec<Stranded> {
-        let served = KeyRing::of(self.providers.iter().cloned().map(Key::Provider));
-        key_safety::stranded(&KeyRing::of(in_use), &served, &self.retired, Keeper::Manifests)
+        key_safety::stranded(in_use.into_iter().filter(|key| !key.is_in(&self.retired)), &self.providers)
     }
 
     fn check_cluster(&self, cx: &mut Context<'_>, keys: &Keys, kms: &Kms) {
@@ -195,7 +194,7 @@ pub fn guard_earlier_output(package: &Package<'_>, intents: &[Intent], earlier: 
     }
 }
 
-const KEEP: &str = "keep it as `backupKey`, and kube-apiserver in the input";
+const KEEP: &str = "keep kube-apiserver in the input, and rotate in stages: add the new key as `backupKey`, and exchange the two once that has rolled out";
 const ONLY_AZURE: &str = "only Azure keys can be served";
 
 fn entry_for_kind(key: &Key) -> String {

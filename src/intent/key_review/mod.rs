@@ -2,6 +2,7 @@
 
 mod clusters;
 mod configs;
+pub mod steps;
 
 use super::Environment;
 use super::pairing::Change;
@@ -11,7 +12,7 @@ use crate::krm::{FieldState, Finding, Location, Severity, parallel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// Data is lost, or may be.
+    /// It is none of the safe steps.
     Refused,
     /// The change touches keys that cannot be compared.
     NotCompared,
@@ -49,8 +50,10 @@ pub fn review_keys<'e>(
 
 impl KeyProblem {
     fn new(verdict: Verdict, location: &Location, problem: impl Into<String>, fix: impl Into<String>) -> Self {
+        let severity = if verdict == Verdict::Note { Severity::Info } else { Severity::Error };
         // A placeholder is no excuse here.
-        let finding = Finding { field_state: FieldState::Value, ..location.finding(&STRANDED_KEY, problem, fix) };
+        let finding =
+            Finding { severity, field_state: FieldState::Value, ..location.finding(&STRANDED_KEY, problem, fix) };
         Self { verdict, key: None, location: location.clone(), finding, pair: None }
     }
 

@@ -1,8 +1,10 @@
 //! Which OpenShift release a cluster runs, and what follows from that.
 
+mod change;
 pub mod rules;
 mod table;
 
+pub use change::ReleaseChange;
 pub use table::{RELEASES, Release};
 
 use std::fmt;
@@ -17,6 +19,8 @@ use crate::krm::{Field, Parsed};
 use crate::yaml::Type;
 
 const ANNOTATION: &str = "hcp-identity.io/release";
+/// It outranks both release images, and says nothing of its own release.
+const OPERATOR_IMAGE: &str = "hypershift.openshift.io/control-plane-operator-image";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version {
@@ -63,6 +67,7 @@ pub enum VersionSource {
     Status,
 }
 
+/// The release of the control plane, which may be another than that of the nodes.
 #[derive(Clone, Debug)]
 pub struct ClusterRelease {
     /// `None` if nothing names one. It is then placed at the release image.
@@ -70,41 +75,61 @@ pub struct ClusterRelease {
     pub source: Option<VersionSource>,
     /// `spec.release.image`.
     pub image: Option<String>,
+    /// `spec.controlPlaneRelease.image`.
+    pub pinned_image: Option<String>,
+    /// The image that an annotation puts in the place of the release's control-plane operator.
+    pub operator_image: Option<String>,
+    /// The version in the tag of the image that the control-plane operator comes from.
+    tagged: Option<Version>,
 }
 
 impl ClusterRelease {
     pub(super) fn of(cluster: &Cluster<'_>) -> Self {
-        let annotation = cluster.object.at("metadata.annotations").get(ANNOTATION);
-        let image = cluster.spec.at("release.image");
+        let annotations = cluster.object.at("metadata.annotations");
+        let (annotation, operator) = (annotations.get(ANNOTATION), annotations.get(OPERATOR_IMAGE));
+        let (image, pinned) = (cluster.spec.at("release.image"), cluster.spec.at("controlPlaneRelease.image"));
+        let deciding = [&operator, &pinned].into_iter().find(|field| !field.is_blank());
+        let tagged = Version::in_image_tag(deciding.unwrap_or(&image).text()).filter(|_| operator.is_blank());
         let (field, version, source) = if annotation.exists() {
             (annotation.clone(), annotated(&annotation).map(Some), Some(VersionSource::Annotation))
-        } else if let Some(version) = Version::in_image_tag(image.text()) {
-            (image.clone(), Ok(Some(version)), Some(VersionSource::ImageTag))
-        } else if let Some((field, version)) = in_status(cluster) {
+        } else if tagged.is_none()
+            && deciding.is_none()
+            && let Some((field, version)) = in_status(cluster)
+        {
             (field, Ok(Some(version)), Some(VersionSource::Status))
         } else {
-            (image.clone(), Ok(None), None)
+            (deciding.unwrap_or(&image).clone(), Ok(tagged), tagged.map(|_| VersionSource::ImageTag))
         };
-        Self { version: Value::read(&field, version), source, image: image.known().map(String::from) }
+        let [image, pinned_image, operator_image] =
+            [image, pinned, operator].map(|field| (!field.is_blank()).then(|| field.text().to_owned()));
+        Self { version: Value::read(&field, version), source, image, pinned_image, operator_image, tagged }
+    }
+
+    /// The release image that the control plane runs.
+    pub fn control_plane_image(&self) -> Option<&str> {
+        self.pinned_image.as_deref().or(self.image.as_deref())
     }
 
     /// The release that `field` states as a version, where there is no image.
     pub(super) fn stated_at(field: &Field<'_>) -> Self {
         let version = if field.exists() { annotated(field).map(Some) } else { Ok(None) };
-        Self { version: Value::read(field, version), source: None, image: None }
+        Self {
+            version: Value::read(field, version),
+            source: None,
+            image: None,
+            pinned_image: None,
+            operator_image: None,
+            tagged: None,
+        }
     }
 
     pub fn known_version(&self) -> Option<Version> {
         *self.version.written()?
     }
 
-    /// The row of the cluster's release. One before the table has its first row, and any other without a row its last.
+    /// The row of the cluster's release, or the newest if that is not known.
     pub fn row(&self) -> &'static Release {
-        match self.known_version() {
-            Some(version) if version < RELEASES[0].version() => &RELEASES[0],
-            Some(version) => Release::first_with(|release| release.versions.contains(&version)),
-            None => Release::newest(),
-        }
+        self.known_version().map_or(Release::newest(), Release::of)
     }
 }
 
@@ -122,7 +147,7 @@ impl Intent {
         }
     }
 
-    fn lacking_mode(&self) -> Option<LackingMode> {
+    pub fn lacking_mode(&self) -> Option<LackingMode> {
         if self.mode.written() != Some(&Mode::Workload) {
             return None;
         }
@@ -135,9 +160,9 @@ impl Intent {
 }
 
 /// A way to sign in that a cluster uses, and that its release does not have.
-struct LackingMode {
-    name: &'static str,
-    first_in: &'static Release,
+pub struct LackingMode {
+    pub name: &'static str,
+    pub first_in: &'static Release,
 }
 
 fn annotated(annotation: &Field<'_>) -> Parsed<Version> {

@@ -36,7 +36,7 @@ pub static UNKNOWN: Rule = Rule {
     severity: Severity::Info,
     summary: "The cluster's release is not stated, or is not one whose wiring is known.",
     help: "The release comes from the annotation `hcp-identity.io/release`, else from a version in the tag of \
-        `spec.release.image`, else from `status.version`. An image that is pinned by digest has no version, so set \
+        `spec.controlPlaneRelease.image` or `spec.release.image`, else from `status.version`. An image that is pinned by digest has no version, so set \
         the annotation. Without a release, or with a newer one, the cluster gets the newest wiring.",
     example: None,
 };

@@ -9,12 +9,12 @@ fn rekeyed(objects: &Objects) -> Objects {
 }
 
 #[test]
-fn a_client_id_restarts_its_component_and_needs_its_identity() {
+fn a_client_id_needs_its_identity_and_ingress_reloads_it() {
     let before = cluster("workload");
     let after = before.clone().set(CLUSTER, &format!("{IDENTITIES}.ingress.clientID"), &client_id(77));
     let change = only_change(&before, &after, "disruptive: the client ID of ingress changes");
     assert_eq!((&change["old"], &change["new"]), (&json!(client_id(5)), &json!(client_id(77))));
-    assert_eq!(change["restarts"], json!(["ingress-operator"]));
+    assert_eq!(change["restarts"], json!([]));
     assert_eq!(kinds(&change["azureNeeds"]), ["identity", "credential", "grant", "grant", "grant"]);
     assert_eq!(change["source"]["file"], "all.yaml");
     assert_contains(&change["wiring"].to_string(), "azure_client_id");
@@ -35,8 +35,8 @@ fn each_of_two_changes_has_its_own_restarts() {
 #[test]
 fn restarts_are_known_without_an_infra_id() {
     let before = cluster("workload").unset(CLUSTER, "spec.infraID");
-    let after = before.clone().set(CLUSTER, &format!("{IDENTITIES}.ingress.clientID"), &client_id(77));
-    assert_eq!(changes(&before, &after)[0]["restarts"], json!(["ingress-operator"]));
+    let after = before.clone().set(CLUSTER, &format!("{IDENTITIES}.nodePoolManagement.clientID"), &client_id(77));
+    assert_eq!(changes(&before, &after)[0]["restarts"], json!(["capi-provider"]));
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn an_upgrade_shows_the_wiring_that_comes_with_it() {
 }
 
 #[test]
-fn a_swapped_key_is_lost_unless_the_operator_tracks_it_or_it_is_retired() {
+fn a_swapped_key_is_lost_unless_the_operator_tracks_it() {
     let before = on_release(cluster("managed-kms"), "4.21.5");
     let swapped = changes(&before, &rekeyed(&before));
     assert_eq!(
@@ -88,12 +88,9 @@ fn a_swapped_key_is_lost_unless_the_operator_tracks_it_or_it_is_retired() {
     );
     assert_contains(swapped[0]["old"].as_str().unwrap(), "demo-etcd/etcd/v1");
 
-    let retired =
-        rekeyed(&before).set(CLUSTER, "metadata.annotations.hcp-identity.io/retired-keys", "demo-etcd/etcd/v1");
-    assert_eq!(
-        headlines(&changes(&before, &retired)),
-        ["disruptive: the KMS key changes", "safe: the list of retired keys is set"]
-    );
+    let retiring =
+        before.clone().set(CLUSTER, "metadata.annotations.hcp-identity.io/retired-keys", "demo-etcd/etcd/v0");
+    only_change(&before, &retiring, "safe: the list of retired keys is set");
 
     let tracked = cluster("managed-kms");
     let change = only_change(&tracked, &rekeyed(&tracked), "disruptive: the KMS key changes");

@@ -62,6 +62,7 @@ mod federation_signing_key;
 mod federation_subject;
 mod identity_shared;
 mod identity_two_tenants;
+mod kms_backup_release;
 mod kms_hsm_release;
 mod kms_mode;
 mod kms_socket;
@@ -153,6 +154,7 @@ pub(super) static ALL: &[&[Check]] = &[
     federation_subject::CHECKS,
     identity_shared::CHECKS,
     identity_two_tenants::CHECKS,
+    kms_backup_release::CHECKS,
     kms_hsm_release::CHECKS,
     kms_mode::CHECKS,
     kms_socket::CHECKS,

@@ -7,7 +7,9 @@ use super::rules::HOSTED_CLUSTER;
 use super::{Audit, kubectl};
 use crate::azure::ResourceId;
 use crate::azure::key_vault::KmsKey;
-use crate::intent::key_safety::{self, Keeper, Key, KeyRing};
+use crate::intent::key_review::steps::{Keeper, KeyChange, KeyRing, Refusal};
+use crate::intent::key_safety::Key;
+use crate::intent::release::ReleaseChange;
 use crate::intent::{Intent, Value};
 use crate::krm::{Finding, Object, Report, Severity};
 
@@ -156,9 +158,9 @@ fn compare_keys(audit: &mut Audit<'_>, live: &Intent) {
             .with_detail("expected", described(&expected))
             .with_detail("found", described(&found))
     };
-    let finding = match (git.azure_kms().and(applied.azure_kms()), stranded_key(audit.git, &expected, live)) {
-        (_, Some(key)) => finding("do not apply Git as it is: name that key in it, as `activeKey` or `backupKey`")
-            .with_detail("causes", format!("the loss of all data under {key}, once Git is applied")),
+    let finding = match (git.azure_kms().and(applied.azure_kms()), unsafe_step(audit.git, &expected, live)) {
+        (_, Some((problem, fix))) => finding(&format!("do not apply Git as it is: {fix}"))
+            .with_detail("causes", format!("once Git is applied, {problem}")),
         (None, None) => finding(APPLY).with_detail("causes", "etcd is not encrypted with the key"),
         (Some(_), None) => {
             let (path, keys) = (["spec", "secretEncryption", "kms", "azure"], json!(expected));
@@ -171,19 +173,24 @@ fn compare_keys(audit: &mut Audit<'_>, live: &Intent) {
     audit.add(finding);
 }
 
-/// A key that etcd's data may be under, and that nothing would serve once `git` with its `keys` is applied.
-fn stranded_key(git: &Intent, keys: &[KmsKey], live: &Intent) -> Option<Key> {
+/// Why it is not safe to apply `git` with its `keys`, and what to do instead.
+fn unsafe_step(git: &Intent, keys: &[KmsKey], live: &Intent) -> Option<(String, String)> {
     let kms = live.encryption.azure_kms()?;
     let is_managed_hsm = kms.is_managed_hsm.known() == Some(&true);
-    let ring = |keys: &[KmsKey]| KeyRing {
-        tracks_keys: Some(live.release.row().tracks_keys),
-        ..KeyRing::of(keys.iter().map(|key| Key::Azure { key: key.clone(), is_managed_hsm }))
-    };
+    let ring = |keys: &[KmsKey]| KeyRing::of(keys.iter().map(|key| Key::Azure { key: key.clone(), is_managed_hsm }));
+    let (before, after) = (ring(&kms.served_keys(None, &mut Report::default())?), ring(keys));
     // Only a status with no rotation in it shows that an operator would keep the key.
     let is_tracked = kms.status_active.is_some() && kms.status_target.is_none();
-    let keeper = if is_tracked { Keeper::Operator } else { Keeper::Manifests };
-    let served = ring(&kms.served_keys(None, &mut Report::default())?);
-    key_safety::stranded(&served, &ring(keys), &git.retired_keys(), keeper).into_iter().next().map(|it| it.key)
+    let change = KeyChange {
+        before: before.as_ref(),
+        after: after.as_ref(),
+        retired_before: &live.retired_keys(),
+        retired: &git.retired_keys(),
+        release: ReleaseChange::between(&live.release, &live.release),
+        keeper: if is_tracked { Keeper::TrackingOperator } else { Keeper::Operator },
+    };
+    let Refusal { problem, fix, .. } = *change.check().err()?;
+    Some((problem, fix))
 }
 
 fn described(keys: &[KmsKey]) -> String {
