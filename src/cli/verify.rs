@@ -11,15 +11,16 @@ use super::output::{self, Format, Summary, text};
 use super::{Outcome, dumps, input, live, logs};
 use crate::config::rules::NO_CLUSTER;
 use crate::functions::findings::Policy;
+use crate::functions::verify::azure::workloads::Workload;
 use crate::functions::verify::azure::{self, Dumps};
 use crate::functions::verify::live::Dump;
 use crate::functions::verify::{self, Evidence, Manifests, collect};
-use crate::intent::{Environment, Intent};
+use crate::intent::Intent;
 use crate::krm::{Finding, Report};
-use crate::workload::{self, SignIn};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("evidence").required(true).multiple(true))]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("log")))]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
@@ -54,41 +55,33 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut report: Report = revision.take_reports().into_iter().filter(is_fault).collect();
     let policy = Policy::Review(revision.review_policy(arguments.deny_warnings));
     let clusters: Vec<&Intent> = revision.clusters(&arguments.filter)?.into_iter().map(|(_, intent)| intent).collect();
-    let sign_ins = sign_ins(arguments, &revision);
-    if clusters.is_empty() && sign_ins.is_empty() {
+    let workloads = workloads(arguments, &revision);
+    // An error can be explained without any manifest, but nothing can be compared.
+    let has_subject = !clusters.is_empty() || workloads.iter().any(Workload::is_verifiable);
+    if !has_subject && (log.is_empty() || !live.is_empty()) {
         text::print_to_stderr(&revision.finish(report, policy));
-        bail!("there is nothing to verify: the input has no HostedCluster on Azure, and no workload for --azure");
+        bail!("there is nothing to verify: the input has no cluster on Azure, and no workload for --azure");
     }
     if arguments.collect {
         let findings = revision.finish(report, policy);
         text::print_to_stderr(&findings);
-        return output::print(collect::script(&clusters, &Vec::from_iter(sign_ins.iter().map(|(_, it)| it))))
-            .map(|_| Outcome::of(&findings));
+        return output::print(collect::script(&clusters, &workloads)).map(|_| Outcome::of(&findings));
     }
     let azure = read_azure(arguments, input, &revision, &mut report)?;
     let live_files = live::read(live, &clusters)?;
     let live = (!live.is_empty()).then(|| live::package(&live_files, &mut report)).transpose()?;
     let evidence = Evidence { azure, live: live.as_ref().map(Dump::new), logs: logs::read(log, &clusters)? };
-    let mut found = verify::run(&clusters, &evidence, &Manifests { words: input.words() });
-    for (environment, sign_in) in &sign_ins {
-        let findings = evidence.azure.iter().flat_map(|dumps| azure::workloads::compare(sign_in, dumps));
-        found.extend(findings.map(|finding| environment.attribute(finding)));
-    }
-    report.extend(found);
+    report.extend(verify::run(&clusters, &workloads, &evidence, &Manifests { words: input.words() }));
     let findings = revision.finish(report, policy);
-    arguments.format.print(&findings, summary(clusters.len(), sign_ins.len(), &evidence, &revision))?;
+    arguments.format.print(&findings, summary(clusters.len(), workloads.len(), &evidence, &revision))?;
     Ok(Outcome::of(&findings))
 }
 
-/// Only dumps of Azure say anything about these.
-fn sign_ins<'r>(arguments: &Arguments, revision: &'r Revision) -> Vec<(&'r Environment<'static>, SignIn)> {
-    let is_wanted = arguments.collect || !arguments.azure.is_empty();
-    let mut all = Vec::new();
-    for environment in revision.environments_for_workloads(&arguments.filter).filter(|_| is_wanted) {
-        let own = workload::survey(&environment.package, |workloads| workloads.sign_ins().to_vec());
-        all.extend(own.into_iter().map(|sign_in| (environment, sign_in)));
-    }
-    all
+/// `--live` says nothing about these.
+fn workloads<'r>(arguments: &Arguments, revision: &'r Revision) -> Vec<Workload<'r>> {
+    let is_wanted = arguments.collect || !arguments.azure.is_empty() || !arguments.log.is_empty();
+    let environments = revision.environments_for_workloads(&arguments.filter).filter(|_| is_wanted);
+    environments.flat_map(|environment| Workload::all_in(environment)).collect()
 }
 
 fn read_azure(arguments: &Arguments, input: &Input, revision: &Revision, report: &mut Report) -> Result<Option<Dumps>> {

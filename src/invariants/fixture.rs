@@ -40,7 +40,7 @@ pub fn manifests() -> Manifests {
 }
 
 pub fn verified(evidence: &Evidence<'_>) -> Vec<Finding> {
-    verify::run(&clusters(), evidence, &manifests()).into_iter().collect()
+    verify::run(&clusters(), &[], evidence, &manifests()).into_iter().collect()
 }
 
 /// What the findings say, without their positions.

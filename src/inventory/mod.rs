@@ -40,6 +40,7 @@ pub struct Inventory {
     grants_by_name: HashMap<String, usize>,
     /// By principal and resource group. `None` holds the grants above any group.
     grants_by_principal: HashMap<(String, Option<ArmId>), Vec<usize>>,
+    grants_by_assignee: HashMap<String, Vec<usize>>,
     grants_by_scope: HashMap<ArmId, Vec<usize>>,
     role_definitions: HashMap<String, RoleDefinition>,
     vaults: HashMap<String, Vault>,
@@ -77,6 +78,12 @@ impl Inventory {
         let groups = scope.group_scope().map(Some).into_iter().chain([None]);
         let indexes = groups.filter_map(|group| self.grants_by_principal.get(&(principal_id.to_lowercase(), group)));
         indexes.flatten().map(|&index| &self.grants[index]).collect()
+    }
+
+    /// The principal's grants at any scope.
+    pub fn grants_to(&self, principal_id: &str) -> impl Iterator<Item = &Grant> + use<'_> {
+        let indexes = self.grants_by_assignee.get(&principal_id.to_lowercase());
+        indexes.into_iter().flatten().map(|&index| &self.grants[index])
     }
 
     /// Every principal's grants at exactly this scope.
@@ -143,6 +150,7 @@ impl Inventory {
         if let Some(vault) = scope.enclosing(ResourceId::VAULT) {
             self.vault_ids.entry(vault.name().unwrap_or_default().to_lowercase()).or_insert(vault);
         }
+        self.grants_by_assignee.entry(grant.principal_id.to_lowercase()).or_default().push(index);
         self.grants_by_scope.entry(scope).or_default().push(index);
         self.grants.push(grant);
     }

@@ -246,3 +246,104 @@ fn a_log_is_read_from_a_pipe_or_compressed_and_never_shown() {
         assert!(!run.stdout.contains("CANARY"));
     }
 }
+
+/// The ServiceAccount store/shop, whose client ID is `client_id(1)`, with a pod.
+fn shop() -> String {
+    ["account", "pod"].map(|name| read(format!("testdata/rules/sound/{name}.yaml"))).join("---\n")
+}
+
+fn shop_dump(issuer: &str) -> String {
+    ingress_dump("system:serviceaccount:store:shop")
+        .replace(&client_id(5), &client_id(1))
+        .replace(ISSUER, issuer)
+        .replace("openshift", "api://AzureADTokenExchange")
+}
+
+#[test]
+fn an_error_is_tied_to_a_workload_or_a_capz_identity() {
+    let capz = read("testdata/rules/sound/capz.yaml");
+    let caller = format!("appid={};oid={PRINCIPAL}", client_id(1));
+    let cases = [
+        (shop(), subject_error("system:serviceaccount:store:shop"), "store/shop", "--issuer \"${ISSUER:?}\""),
+        (shop(), grant_error(&client_id(1), "data"), "store/shop", "--role \"${ROLE:?}\" --scope"),
+        (
+            shop(),
+            format!(
+                "The user, group or application '{caller}' does not have secrets list permission on key vault 'kv'"
+            ),
+            "store/shop",
+            "--secret-permissions list",
+        ),
+        (
+            shop(),
+            "GET https://orders.queue.core.windows.net/a 403 AuthorizationPermissionMismatch".into(),
+            "store/shop",
+            "--role 'Storage Queue Data Contributor' --scope \"$(az storage account show --name orders",
+        ),
+        (capz, subject_error("system:serviceaccount:capz-system:capz-manager"), "AzureClusterIdentity", "capz-manager"),
+    ];
+    for (git, line, who, command) in cases {
+        let finding = diagnosed(&git, &line);
+        assert_contains(finding["message"].as_str().unwrap(), &format!("the identity of {who}"));
+        assert_contains(tag(&finding, "cure"), command);
+    }
+}
+
+#[test]
+fn a_workload_in_a_hosted_cluster_is_not_taken_for_a_component() {
+    let git = format!("{}---\n{}", demo().replace("c11e", "c22e"), shop());
+    let line =
+        format!("AADSTS70021: Assertion Issuer: '{ISSUER}'. Assertion Subject: 'system:serviceaccount:store:shop'.");
+    let finding = diagnosed(&git, &line);
+    assert_eq!(tag(&finding, "cluster"), "");
+    assert_contains(tag(&finding, "cure"), &format!("--issuer {ISSUER} --subject system:serviceaccount:store:shop"));
+}
+
+#[test]
+fn the_issuer_in_the_log_is_compared_with_a_workloads_federated_credential() {
+    let line = format!("AADSTS700211: No record found for presented assertion issuer '{ISSUER}'.");
+    let diagnosed =
+        |trusted| only_finding(&verify(&shop(), &[("log/a", &line), ("azure/a.json", &shop_dump(trusted))]));
+    let rebuilt = diagnosed("https://oidc.example.com/earlier");
+    assert_contains(tag(&rebuilt, "in Azure"), "https://oidc.example.com/earlier");
+    assert_contains(tag(&rebuilt, "cure"), "federated-credential create --name store-shop --identity-name in ");
+    assert_contains(tag(&diagnosed(ISSUER), "cause"), "Azure matches Git");
+}
+
+#[test]
+fn an_error_that_any_program_may_log_is_tied_only_by_the_files_name() {
+    let line = "no client ID specified. Check pod configuration";
+    let git = format!("{}---\n{}", demo().replace("c11e", "c22e"), shop());
+    for (file, who) in [
+        ("log/pod.log", "reports that the pod has no AZURE_CLIENT_ID"),
+        ("log/shop-5d8f.log", "for the identity of store/shop"),
+        ("log/ingress-operator.log", "for the ingress identity of clusters/demo"),
+    ] {
+        assert_contains(only_finding(&verify(&git, &[(file, line)]).exits(1))["message"].as_str().unwrap(), who);
+    }
+}
+
+#[test]
+fn an_error_is_explained_without_manifests() {
+    let line = "GET https://kv.vault.azure.net/secrets/db/7 Operation get is not allowed on a disabled secret.";
+    let finding = only_finding(&run(&["verify", "--log", "-", "--format=json"], line).exits(1));
+    assert_eq!(
+        tag(&finding, "cure"),
+        "az keyvault secret set-attributes --vault-name kv --name db --version 7 --enabled true"
+    );
+    let finding = diagnosed(&read("testdata/parts/deployments.yaml"), &subject_error(INGRESS_SUBJECT));
+    assert_contains(tag(&finding, "possible causes"), "another namespace or service account");
+    assert_eq!(run(&["verify", "--azure", "."], "").status, 2);
+}
+
+#[test]
+fn a_client_id_in_place_of_a_principal_id_is_named() {
+    let line =
+        format!("(PrincipalNotFound) Principal {} does not exist in the directory", client_id(5).replace('-', ""));
+    assert_eq!(
+        tag(&diagnosed(&demo(), &line), "cause"),
+        format!("{} is the client ID of the ingress identity", client_id(5))
+    );
+    let with_dump = verify(&demo(), &[("log/a", &line), ("azure/a.json", &ingress_dump(INGRESS_SUBJECT))]);
+    assert_eq!(tag(&only_finding(&with_dump), "expected"), format!("the principal ID {PRINCIPAL}"));
+}

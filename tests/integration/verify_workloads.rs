@@ -74,3 +74,31 @@ fn the_script_collects_their_identities_and_vaults() {
     assert_contains(&script, &format!("identities \"$current\" \\\n    {}\n", client_id(1)));
     assert_contains(&script, "vault kv-shop \"$current\"\n");
 }
+
+#[test]
+fn a_role_for_the_client_id_is_named() {
+    let assignment = json!({
+        "id": format!("{}/providers/Microsoft.Authorization/roleAssignments/{}", vault(), client_id(70)),
+        "principalId": client_id(1),
+        "roleDefinitionId": format!("/providers/Microsoft.Authorization/roleDefinitions/{SECRETS_USER}"),
+        "scope": vault(),
+    });
+    let found = faults(&manifests(), &healthy().revoke(1, VAULT).with(assignment));
+    assert!(found.contains(&"error azure/principal-id".into()), "{found:?}");
+}
+
+#[test]
+fn a_capz_identity_has_to_trust_both_controllers_wherever_they_run() {
+    let capz = read("testdata/rules/sound/capz.yaml");
+    let trust = |account: &str| {
+        json!({
+            "id": format!("{}/federatedIdentityCredentials/{account}", identity_id("cloud-provider")),
+            "issuer": ISSUER,
+            "subject": format!("system:serviceaccount:capi:{account}"),
+            "audiences": ["api://AzureADTokenExchange"],
+        })
+    };
+    let without_aso = || Azure::healthy().with(trust("capz-manager"));
+    assert_eq!(faults(&capz, &without_aso()), ["error azure/subject"]);
+    assert_eq!(faults(&capz, &without_aso().with(trust("azureserviceoperator-default"))), [""; 0]);
+}

@@ -3,6 +3,7 @@
 use super::links::Links;
 use super::objects::Objects;
 use super::past::Past;
+use super::repository::Repository;
 use super::unfinished::Unfinished;
 use crate::config::Configs;
 use crate::intent::pairing::Placed;
@@ -19,6 +20,7 @@ pub struct Index<'e> {
     pub workloads: Workloads<'e>,
     pub links: Links<'e>,
     pub unfinished: Unfinished,
+    pub repository: &'e Repository<'e>,
     past: &'e Past<'e>,
 }
 
@@ -27,6 +29,7 @@ impl<'e> Index<'e> {
         environment: &'e Environment<'e>,
         package: &'e Package<'e>,
         opened: &'e [(ItemId, Object<'e>)],
+        repository: &'e Repository<'e>,
         past: &'e Past<'e>,
     ) -> Self {
         let (objects, workloads) = (Objects::new(opened), Workloads::new(package));
@@ -38,6 +41,7 @@ impl<'e> Index<'e> {
             workloads,
             unfinished: Unfinished::new(environment, &objects),
             objects,
+            repository,
             past,
         }
     }

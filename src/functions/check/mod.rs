@@ -75,7 +75,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
     let (repository, past) = (Repository::new(previous, now), Past::new(previous, now));
     let mut report = Report::default();
-    for own in parallel::map(now, 4, |environment| check_environment(environment, &past)) {
+    for own in parallel::map(now, 4, |environment| check_environment(environment, &repository, &past)) {
         report.extend(own);
     }
     for own in parallel::map(&repository.pairing.changes, 16, |change| check_change(&repository, change)) {
@@ -89,12 +89,12 @@ pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
     report
 }
 
-fn check_environment(environment: &Environment<'_>, past: &Past<'_>) -> Report {
+fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>, past: &Past<'_>) -> Report {
     let hosts = embedded::hosts(&environment.package);
     let unpacked = embedded::unpack(&environment.package, &hosts);
     let package = unpacked.as_ref().unwrap_or(&environment.package);
     let opened = objects::open(package);
-    let index = Index::new(environment, package, &opened, past);
+    let index = Index::new(environment, package, &opened, repository, past);
     // What may be a mere base lacks whatever its overlays add.
     let may_be_base = environment.deployment == Deployed::PossiblyBase;
     let checks: Vec<_> = checks().filter(|check| !may_be_base || is_about_changes(check.rule)).collect();

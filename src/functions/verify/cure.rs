@@ -1,4 +1,4 @@
-//! The commands that mend what Azure lacks: those of az, and of this program.
+//! The commands that fix what Azure lacks: those of az, and of this program.
 
 use crate::azure::ArmId;
 use crate::intent::ClusterId;
@@ -25,22 +25,36 @@ impl Manifests {
 #[derive(Clone, Copy)]
 pub enum Target<'a> {
     Known(&'a Identity),
-    /// Without a dump, the command looks the identity up itself.
-    WithClientId {
-        client_id: &'a str,
-        subscription: &'a str,
+    /// Without a dump, the command looks the identity up itself: in az's current subscription, if there is no other.
+    Found {
+        lookup: Lookup<'a>,
+        subscription: Option<&'a str>,
+    },
+    Named {
+        name: &'a str,
+        group: &'a ArmId,
     },
 }
+
+#[derive(Clone, Copy)]
+pub enum Lookup<'a> {
+    ClientId(&'a str),
+    PrincipalId(&'a str),
+}
+
+/// The shell word for a role that the user has to choose.
+pub const ANY_ROLE: &str = "\"${ROLE:?}\"";
 
 impl Target<'_> {
     fn flags(self) -> String {
         match self {
-            Self::Known(identity) => format!("--identity-name {} {}", quote(identity.name()), place(&identity.id)),
-            Self::WithClientId { client_id, subscription } => format!(
-                "--identity-name {} --resource-group {} --subscription {}",
-                look_up(client_id, subscription, "name"),
-                look_up(client_id, subscription, "resourceGroup"),
-                quote(subscription)
+            Self::Known(identity) => Target::Named { name: identity.name(), group: &identity.id }.flags(),
+            Self::Named { name, group } => format!("--identity-name {} {}", quote(name), place(group)),
+            Self::Found { lookup, subscription } => format!(
+                "--identity-name {} --resource-group {}{}",
+                look_up(lookup, subscription, "name"),
+                look_up(lookup, subscription, "resourceGroup"),
+                subscription_flag(subscription)
             ),
         }
     }
@@ -48,19 +62,29 @@ impl Target<'_> {
     fn principal_id(self) -> String {
         match self {
             Self::Known(Identity { principal_id: Some(id), .. }) => quote(id),
-            Self::Known(it) => look_up(&it.client_id, it.id.subscription().unwrap_or_default(), "principalId"),
-            Self::WithClientId { client_id, subscription } => look_up(client_id, subscription, "principalId"),
+            Self::Known(it) => look_up(Lookup::ClientId(&it.client_id), it.id.subscription(), "principalId"),
+            Self::Found { lookup: Lookup::PrincipalId(id), .. } => quote(id),
+            Self::Found { lookup, subscription } => look_up(lookup, subscription, "principalId"),
+            Self::Named { name, group } => {
+                format!(
+                    "\"$(az identity show --name {} {} --query principalId --output tsv)\"",
+                    quote(name),
+                    place(group)
+                )
+            }
         }
     }
 }
 
 /// One shell word that becomes a property of the identity.
-fn look_up(client_id: &str, subscription: &str, property: &str) -> String {
-    let client_id: String = client_id.to_lowercase().chars().filter(|&c| c.is_ascii_hexdigit() || c == '-').collect();
-    let query = format!("[?clientId=='{client_id}'].{property}");
-    let list =
-        command(["az", "identity", "list", "--subscription", subscription, "--query", &query, "--output", "tsv"]);
-    format!("\"$({list})\"")
+fn look_up(lookup: Lookup<'_>, subscription: Option<&str>, property: &str) -> String {
+    let (key, id) = match lookup {
+        Lookup::ClientId(id) => ("clientId", id),
+        Lookup::PrincipalId(id) => ("principalId", id),
+    };
+    let id: String = id.to_lowercase().chars().filter(|&c| c.is_ascii_hexdigit() || c == '-').collect();
+    let query = quote(&format!("[?{key}=='{id}'].{property}"));
+    format!("\"$(az identity list{} --query {query} --output tsv)\"", subscription_flag(subscription))
 }
 
 fn place(id: &ArmId) -> String {
@@ -71,7 +95,11 @@ fn place(id: &ArmId) -> String {
 }
 
 fn in_subscription(id: &ArmId) -> String {
-    id.subscription().map(|subscription| format!(" --subscription {}", quote(subscription))).unwrap_or_default()
+    subscription_flag(id.subscription())
+}
+
+fn subscription_flag(subscription: Option<&str>) -> String {
+    subscription.map(|subscription| format!(" --subscription {}", quote(subscription))).unwrap_or_default()
 }
 
 pub fn create_identity(name: &str, group: &ArmId, region: Option<&str>) -> String {
@@ -101,12 +129,14 @@ fn credential(verb: &str, identity: Target<'_>, name: &str, token: Token<'_>) ->
 pub fn create_assignment(identity: Target<'_>, role: &Role, scope: &ArmId, name: Option<&str>) -> String {
     let role = role.guid.as_deref().or(role.name.as_deref()).unwrap_or_default();
     let name = name.map(|name| format!(" --name {}", quote(name))).unwrap_or_default();
-    format!(
-        "az role assignment create --assignee-object-id {} --assignee-principal-type ServicePrincipal {}{name}{}",
-        identity.principal_id(),
-        command(["--role", role, "--scope", &scope.to_string()]),
-        in_subscription(scope)
-    )
+    assign(identity, &quote(role), &quote(&scope.to_string())) + &name + &in_subscription(scope)
+}
+
+/// `role` and `scope` are shell words.
+pub fn assign(identity: Target<'_>, role: &str, scope: &str) -> String {
+    let assignee =
+        format!("--assignee-object-id {} --assignee-principal-type ServicePrincipal", identity.principal_id());
+    format!("az role assignment create {assignee} --role {role} --scope {scope}")
 }
 
 pub fn delete_assignment(id: &ArmId) -> String {

@@ -14,6 +14,7 @@ pub use cure::Manifests;
 
 use crate::intent::Intent;
 use crate::krm::{Finding, Report, parallel};
+use azure::workloads::Workload;
 use log::{AzureFindings, Log};
 
 /// What the user supplied. Each part may be left out.
@@ -24,17 +25,21 @@ pub struct Evidence<'e> {
     pub logs: Vec<Log>,
 }
 
-pub fn run(clusters: &[&Intent], evidence: &Evidence<'_>, manifests: &Manifests) -> Report {
+pub fn run(clusters: &[&Intent], workloads: &[Workload<'_>], evidence: &Evidence<'_>, manifests: &Manifests) -> Report {
     let in_azure = |intent: &&Intent| evidence.azure.as_ref().map(|dumps| azure::compare(intent, dumps));
     let discrepancies = parallel::map(clusters, 16, |intent| in_azure(intent).unwrap_or_default());
     let mut report = Report::default();
     if !evidence.logs.is_empty() {
-        let inventory = evidence.azure.as_ref().map(|dumps| &dumps.inventory);
-        let azure = inventory.map(|inventory| AzureFindings { inventory, discrepancies: &discrepancies });
-        report.extend(log::judge(&evidence.logs, clusters, azure, manifests));
+        let azure = evidence.azure.as_ref().map(|dumps| AzureFindings { dumps, discrepancies: &discrepancies });
+        report.extend(log::judge(&evidence.logs, clusters, workloads, azure, manifests));
     }
     for (intent, own) in clusters.iter().zip(discrepancies) {
         report.extend(own.into_iter().map(|it| Finding { cluster: Some(intent.id.to_string()), ..it.finding }));
+    }
+    if let Some(dumps) = &evidence.azure {
+        for workload in workloads.iter().filter(|workload| workload.is_verifiable()) {
+            report.extend(workload.compare(dumps).into_iter().map(|finding| workload.environment.attribute(finding)));
+        }
     }
     if let Some(dump) = &evidence.live {
         let issuers = evidence.azure.as_ref().map(|dumps| &dumps.inventory.issuers);

@@ -46,7 +46,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
     // A misspelt label is a finding of its own.
     let is_misspelt = chain.pod.metadata.get("labels").entries().any(|(key, _)| is_webhook_key(key));
     if chain.token.is_none() && !is_misspelt && index.unfinished.is_whole(label.object) {
-        report.extend(misplaced(chain).or_else(|| lacking(chain, &label)));
+        report.extend(misplaced(chain).or_else(|| lacking(index, chain, &label)));
     }
 }
 
@@ -73,7 +73,7 @@ fn misplaced(chain: &Chain<'_>) -> Option<Finding> {
     Some(finding.note_if(is_only_for_a_class || chain.federated_classes().next().is_some()))
 }
 
-fn lacking(chain: &Chain<'_>, label: &Field<'_>) -> Option<Finding> {
+fn lacking(index: &Index<'_>, chain: &Chain<'_>, label: &Field<'_>) -> Option<Finding> {
     if chain.pod.token_file_variables().next().is_some() {
         let unmounted = |container: Field<'_>| {
             let path = pod::named(&container.get("env"), TOKEN_FILE_VARIABLE)?.get("value");
@@ -88,6 +88,8 @@ fn lacking(chain: &Chain<'_>, label: &Field<'_>) -> Option<Finding> {
         return None;
     }
     let problem = format!("{} is set up for workload identity, but this pod gets no token", account.item.key());
-    let is_explained = chain.workloads.has_pod_with_token(account.item) || !account.is_applied_with(chain.pod.item());
+    let is_explained = chain.workloads.has_pod_with_token(account.item)
+        || !account.is_applied_with(chain.pod.item())
+        || index.repository.is_used_elsewhere(account.item.key());
     Some(label.finding(&RULE, problem, format!("{ADD_IT}, if it calls Azure")).note_if(is_explained))
 }

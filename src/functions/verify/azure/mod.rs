@@ -5,13 +5,13 @@ pub mod expected;
 mod grants;
 mod identity;
 mod issuer;
+mod principal;
 pub mod rules;
 mod vault;
 pub mod workloads;
 
 use super::Manifests;
 use crate::azure::ArmId;
-use crate::cluster::ComponentId;
 use crate::intent::{ClusterId, ComponentIntent, Intent, Value};
 use crate::inventory::Inventory;
 use crate::krm::{FieldState, Finding, Location, Severity};
@@ -37,7 +37,8 @@ impl Dumps {
 /// A finding, with what lets an error in a log be traced to it.
 pub struct Discrepancy {
     pub cause: Cause,
-    pub component: Option<ComponentId>,
+    /// That of the [`Expected`] identity that it is about.
+    pub holder: Option<String>,
     /// The subject of the token that is refused.
     pub subject: Option<String>,
     /// Where a grant is lacking.
@@ -67,7 +68,7 @@ impl Discrepancy {
     fn of_cluster(cause: Cause, finding: Finding) -> Self {
         // A finding at a placeholder is dropped elsewhere, as a guess. These come from Azure.
         let finding = Finding { field_state: FieldState::Value, ..finding };
-        Self { cause, component: None, subject: None, scope: None, finding }
+        Self { cause, holder: None, subject: None, scope: None, finding }
     }
 }
 
@@ -145,6 +146,7 @@ impl<'d> Comparison<'_, 'd> {
         let expected = self.expected;
         let Some(identity) = identity::find(self, usual_group) else { return };
         credentials::check(self, identity);
+        principal::check(self, identity);
         for (need, name) in &expected.grants {
             let is_certain = expected.is_exact && need.is_confirmed();
             let (need, name) = (need.clone(), name.as_deref());
@@ -163,7 +165,8 @@ impl<'d> Comparison<'_, 'd> {
     }
 
     fn add(&mut self, cause: Cause, finding: Finding) -> &mut Discrepancy {
-        let discrepancy = Discrepancy { component: self.expected.component, ..Discrepancy::of_cluster(cause, finding) };
+        let discrepancy =
+            Discrepancy { holder: Some(self.expected.holder.clone()), ..Discrepancy::of_cluster(cause, finding) };
         self.outcome.discrepancies.push_mut(discrepancy)
     }
 

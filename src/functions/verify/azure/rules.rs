@@ -13,6 +13,7 @@ pub static ALL: &[&Rule] = &[
     &MISSING_IDENTITY,
     &NOT_VERIFIED,
     &OTHER_GRANT,
+    &PRINCIPAL_ID,
     &STALE_GRANT,
     &SUBJECT,
     &TENANT,
@@ -118,6 +119,16 @@ pub static OTHER_GRANT: Rule = Rule {
     help: "The grant has a condition, is on a part of the scope, or is of a role that lacks some actions of the \
         expected one. If that is meant, name the role under `roles` in the `iam` config. It is a note for a grant on a \
         management group, since no dump says which subscriptions that holds.",
+    example: None,
+};
+
+pub static PRINCIPAL_ID: Rule = Rule {
+    id: "azure/principal-id",
+    family: Family::Azure,
+    severity: Severity::Error,
+    summary: "A role assignment or an access policy names an identity's client ID in place of its principal ID.",
+    help: "Azure accepts any GUID when the request sets the principal's type, as Terraform does with \
+        `skip_service_principal_aad_check`. The identity then gains nothing. In Terraform, use its `principal_id`.",
     example: None,
 };
 

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Part;
 use crate::azure::ArmId;
 use crate::functions::verify::azure::expected::{self, Expected};
+use crate::functions::verify::azure::workloads::Workload;
 use crate::intent::Intent;
 use crate::krm::shell::{command, quote};
-use crate::workload::SignIn;
 
 /// A dump of an earlier run must not pass for one of this run.
 const CLEAR: &str = "rm -f azure/{identities,credentials,assignments,roles,vaults}.json azure/issuer-[0-9]*.json";
@@ -23,7 +23,7 @@ struct Queries {
     issuers: BTreeSet<String>,
 }
 
-pub(super) fn part(clusters: &[&Intent], sign_ins: &[&SignIn]) -> Part {
+pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> Part {
     let mut queries = Queries::default();
     let mut commands = vec![CLEAR.to_owned()];
     for intent in clusters {
@@ -42,17 +42,18 @@ pub(super) fn part(clusters: &[&Intent], sign_ins: &[&SignIn]) -> Part {
     commands.extend(queries.grants.iter().map(|subscription| command(["grants", subscription])));
     commands.extend(queries.vaults.iter().map(|(name, subscription)| command(["vault", name, subscription])));
     commands.extend((1..).zip(&queries.issuers).map(|(number, url)| command(["issuer", &number.to_string(), url])));
-    commands.extend(for_workloads(sign_ins));
+    commands.extend(for_workloads(workloads));
     Part { name: "azure", functions: include_str!("azure.sh"), commands }
 }
 
 /// A workload's manifests name no subscription, so az's current one is searched.
-fn for_workloads(sign_ins: &[&SignIn]) -> Vec<String> {
-    let client_ids: BTreeSet<_> = sign_ins.iter().filter_map(|it| it.client.id()).collect();
+fn for_workloads(workloads: &[Workload<'_>]) -> Vec<String> {
+    let client_ids: BTreeSet<_> =
+        workloads.iter().filter(|it| it.is_verifiable()).filter_map(Workload::client_id).collect();
     if client_ids.is_empty() {
         return Vec::new();
     }
-    let vaults: BTreeSet<_> = sign_ins.iter().filter_map(|it| Some(it.vault.as_ref()?.0.to_lowercase())).collect();
+    let vaults: BTreeSet<_> = workloads.iter().filter_map(|it| Some(it.vault()?.to_lowercase())).collect();
     let wanted: String = client_ids.iter().map(|id| format!(" \\\n    {}", quote(id))).collect();
     let mut commands = vec![
         "local current".into(),

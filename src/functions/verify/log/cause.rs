@@ -13,8 +13,12 @@ pub(super) fn explaining<'d>(trace: &Trace<'_>, member: &Member<'_>, all: &'d [D
     let mut found: Vec<_> = all.iter().filter(|it| leads_to(it, trace.refusal) && is_in_place(it, trace)).collect();
     if !found.is_empty() {
         let identities = trace.identities(member);
-        let is_of_cluster = |it: &Discrepancy| it.cause == Cause::IssuerDocuments;
-        found.retain(|it| is_of_cluster(it) || identities.iter().any(|identity| identity.component == it.component));
+        let is_refused = |holder: &String| identities.iter().any(|identity| identity.holder == *holder);
+        // The workloads of a member share one identity.
+        let is_only_one = member.intent().is_none() && !identities.is_empty();
+        found.retain(|it| {
+            it.cause == Cause::IssuerDocuments || is_only_one || it.holder.as_ref().is_some_and(is_refused)
+        });
     }
     found
 }
@@ -29,7 +33,8 @@ fn leads_to(discrepancy: &Discrepancy, refusal: Refusal) -> bool {
         Refusal::UnknownClient => &[UnknownClient, WrongKindOfId, OtherTenant],
         Refusal::Tenant => &[OtherTenant],
         Refusal::IssuerUnreachable | Refusal::SigningKey => &[IssuerDocuments],
-        Refusal::Grant | Refusal::VaultGrant => &[Grant],
+        Refusal::Grant | Refusal::VaultGrant | Refusal::StorageRole => &[Grant],
+        Refusal::InFlight | Refusal::RequiredPermissions | Refusal::Unverified | Refusal::FailedCluster => &[Grant],
         Refusal::VaultPolicy => &[VaultAccess],
         Refusal::Assignment => return discrepancy.finding.rule == &rules::STALE_GRANT,
         _ => &[],
@@ -44,11 +49,12 @@ fn is_in_place(discrepancy: &Discrepancy, trace: &Trace<'_>) -> bool {
         return false;
     }
     let Some(scope) = &discrepancy.scope else { return true };
+    let is_by_vault = matches!(trace.refusal, Refusal::VaultGrant | Refusal::VaultPolicy);
     if scope.enclosing(ResourceId::VAULT).is_some() {
         let is_named = |name: &String| scope.name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-        return trace.refusal != Refusal::Grant && facts.vault.as_ref().is_none_or(is_named);
+        return is_by_vault && facts.vault.as_ref().is_none_or(is_named);
     }
-    trace.refusal == Refusal::Grant && refused.as_ref().is_none_or(|refused| scope.contains(refused))
+    !is_by_vault && !facts.is_denied && refused.as_ref().is_none_or(|refused| scope.contains(refused))
 }
 
 /// Whether the dumps hold all that could lead to the incident, so that to find nothing in them means something.
@@ -63,7 +69,9 @@ pub(super) fn is_covered(trace: &Trace<'_>, member: &Member<'_>, all: &[Discrepa
     match trace.refusal {
         Refusal::Credential | Refusal::Issuer | Refusal::Subject | Refusal::Audience => {
             // Of a managed cluster's credentials, only one for each identity is looked for.
-            are_dumped && identities.iter().all(|it| it.is_exact)
+            let mut credentials = identities.iter().flat_map(|it| &it.credentials);
+            let is_issuer_known = incident.facts.issuer.is_some() || credentials.all(|it| it.issuer.is_some());
+            are_dumped && is_issuer_known && identities.iter().all(|it| it.is_exact)
         }
         Refusal::UnknownClient => are_dumped,
         Refusal::Grant => {
@@ -71,10 +79,13 @@ pub(super) fn is_covered(trace: &Trace<'_>, member: &Member<'_>, all: &[Discrepa
             are_dumped && needs.any(|(need, _)| incident.scope.as_ref().is_none_or(|scope| need.scope.contains(scope)))
         }
         Refusal::VaultGrant | Refusal::VaultPolicy => {
-            are_dumped && incident.facts.vault.as_ref().is_some_and(|name| inventory.vault(name).is_some())
+            let mut needs = identities.iter().flat_map(|it| &it.vaults);
+            let is_compared = |name: &String| needs.any(|(need, _)| need.vault.eq_ignore_ascii_case(name));
+            are_dumped
+                && incident.facts.vault.as_ref().filter(|name| inventory.vault(name).is_some()).is_some_and(is_compared)
         }
         Refusal::IssuerUnreachable => {
-            let site = member.intent.issuer.known().and_then(|url| inventory.issuers.site(url));
+            let site = member.intent().and_then(|intent| inventory.issuers.site(intent.issuer.known()?));
             site.is_some_and(|site| site.discovery.is_some() && site.keys.is_some())
         }
         _ => false,

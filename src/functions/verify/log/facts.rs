@@ -5,6 +5,8 @@ use crate::azure::{ArmId, ResourceId, is_guid};
 
 /// Azure's own limit for an issuer, subject or audience.
 const MAX_VALUE_CHARS: usize = 600;
+const MAX_LISTED: usize = 20;
+const POLICY_ASSIGNMENT: &str = "Microsoft.Authorization/policyAssignments";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Facts {
@@ -21,12 +23,38 @@ pub struct Facts {
     pub vault: Option<String>,
     /// The name and version of the key in the request's URL.
     pub key: Option<(String, String)>,
+    /// Likewise of a secret. The version may be empty.
+    pub secret: Option<(String, String)>,
+    /// The storage account, and its service such as `blob`.
+    pub storage: Option<(String, String)>,
+    /// The ID of a policy assignment.
+    pub policy: Option<String>,
+    /// The ARO HCP service names an identity by its resource ID.
+    pub identity: Option<ArmId>,
+    pub more_identities: Vec<ArmId>,
+    pub missing_actions: Vec<String>,
+    /// A deny assignment is the cause.
+    pub is_denied: bool,
+    /// The service's own identity lacks the actions.
+    pub is_of_service: bool,
+    /// It lacks them on the identities of this plane.
+    pub plane: Option<Plane>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Plane {
+    Control,
+    Data,
 }
 
 impl Facts {
     /// As in " (subject `a`, audience `b`)", or empty.
     pub(super) fn described(&self) -> String {
+        let first = |pair: &Option<(String, String)>| pair.as_ref().map(|(name, _)| name.clone());
+        let (secret, storage) = (first(&self.secret), first(&self.storage));
+        let identity = self.identity.as_ref().and_then(ArmId::name).map(String::from);
         let values = [
+            ("identity", &identity),
             ("issuer", &self.issuer),
             ("subject", &self.subject),
             ("audience", &self.audience),
@@ -34,9 +62,13 @@ impl Facts {
             ("object ID", &self.object_id),
             ("tenant", &self.tenant),
             ("vault", &self.vault),
+            ("secret", &secret),
+            ("storage account", &storage),
+            ("policy assignment", &self.policy),
             ("action", &self.action),
         ];
         let values = values.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+        let values = values.chain(self.missing_actions.iter().map(|action| ("action", action)));
         let values = values.chain(self.scopes.iter().map(|scope| ("scope", scope)));
         let listed: Vec<_> = values.map(|(name, value)| format!("{name} `{value}`")).collect();
         if listed.is_empty() { String::new() } else { format!(" ({})", listed.join(", ")) }
@@ -44,12 +76,59 @@ impl Facts {
 
     /// Reads the text `before` a marker of `code`, and the text from that marker on. Neither holds another marker.
     pub(super) fn read(code: &ErrorCode, before: &str, after: &str) -> Self {
+        use Refusal::*;
         match code.refusal {
-            Refusal::Grant => Self::of_resource_manager(before, after),
-            Refusal::VaultGrant | Refusal::VaultPolicy | Refusal::VaultNetwork => Self::of_key_vault(before, after),
-            Refusal::VaultKey => Self { key: key_in_url(before), ..Self::of_key_vault(before, after) },
-            Refusal::Assignment | Refusal::NodeIdentity => Self::default(),
-            _ => Self::of_entra(after),
+            _ if code.markers.is_empty() => Self::of_entra(after),
+            Grant => Self::of_resource_manager(before, after),
+            UnknownPrincipal => Self { object_id: principal(before, after), ..Self::default() },
+            Policy => Self { policy: policy_assignment(after), ..Self::default() },
+            VaultGrant | VaultPolicy | VaultNetwork => Self::of_key_vault(before, after),
+            VaultKey => {
+                let key = object_in_url(before, "/keys/").filter(|(_, version)| !version.is_empty());
+                Self { key, ..Self::of_key_vault(before, after) }
+            }
+            DisabledSecret | MissingSecret => {
+                Self { secret: secret(before, after), ..Self::of_key_vault(before, after) }
+            }
+            StorageRole | StorageNetwork | StorageKey | StorageAnonymous => {
+                Self { storage: storage_in_url(before), ..Self::default() }
+            }
+            InFlight => Self::of_in_flight_check(after),
+            RequiredPermissions if after.starts_with("decisions") => Self::of_access_decisions(before, after),
+            MissingIdentities => {
+                let mut ids = list_after(after, "not found:").into_iter().filter_map(|id| identity_id(&id));
+                Self { identity: ids.next(), more_identities: ids.collect(), ..Self::default() }
+            }
+            _ => Self::default(),
+        }
+    }
+
+    fn of_in_flight_check(text: &str) -> Self {
+        let summary = text.split("not allowed:").next().unwrap_or_default();
+        let summary = &summary[..summary.floor_char_boundary(MAX_VALUE_CHARS)];
+        let planes = [("data plane identities", Plane::Data), ("control plane identities", Plane::Control)];
+        let is_of_service =
+            ["managed-service-identity", "service managed identity"].iter().any(|it| summary.contains(it));
+        Self {
+            missing_actions: list_after(text, "not allowed:"),
+            plane: planes.into_iter().find(|(words, _)| is_of_service && summary.contains(words)).map(|(_, it)| it),
+            is_of_service,
+            ..Self::default()
+        }
+    }
+
+    /// One entry of a JSON list: its resource and identity stand before the marker, and its decisions after it.
+    fn of_access_decisions(before: &str, after: &str) -> Self {
+        let entry = before.rsplit('{').next().unwrap_or_default();
+        let decisions = after.split(']').next().unwrap_or_default();
+        let string = |text: &str| value(text.trim_start_matches(['"', ':', ' ']));
+        let of_entry = |key| string(entry.split_once(key)?.1);
+        Self {
+            identity: of_entry("\"identity\"").as_deref().and_then(identity_id),
+            scopes: Vec::from_iter(of_entry("\"resource\"")),
+            missing_actions: decisions.split("\"actionId\"").skip(1).filter_map(string).take(MAX_LISTED).collect(),
+            is_denied: decisions.contains("\"Denied\""),
+            ..Self::default()
         }
     }
 
@@ -110,11 +189,54 @@ impl Facts {
     }
 }
 
-fn key_in_url(text: &str) -> Option<(String, String)> {
+/// The name and version after `collection`, in the last URL of a vault.
+fn object_in_url(text: &str, collection: &str) -> Option<(String, String)> {
     let (_, url) = text.rsplit_once(".vault.")?;
     let path = value(url)?;
-    let mut segments = path.split_once("/keys/")?.1.split('/').map(String::from);
-    segments.next().zip(segments.next())
+    let mut segments = path.split_once(collection)?.1.split('/').map(String::from);
+    Some((segments.next().filter(|name| !name.is_empty())?, segments.next().unwrap_or_default()))
+}
+
+/// The CSI provider and a 404 name the secret without a URL.
+fn secret(before: &str, after: &str) -> Option<(String, String)> {
+    let by_provider = || value(before.rsplit_once("objectName:")?.1);
+    let name = || first(after, &["(name/id) "]).or_else(by_provider);
+    object_in_url(before, "/secrets/").or_else(|| Some((name()?, String::new())))
+}
+
+fn storage_in_url(text: &str) -> Option<(String, String)> {
+    let mut hosts = text.rsplit("https://").filter_map(value);
+    hosts.find_map(|url| {
+        let (account, service) = url.split_once(".core.")?.0.split_once('.')?;
+        (!service.contains('/')).then(|| (account.into(), service.into()))
+    })
+}
+
+/// Resource Manager prints it without hyphens. A marker is either the code before it or the advice after it.
+fn principal(before: &str, after: &str) -> Option<String> {
+    const LABEL: &str = "Principal ";
+    let (_, text) = if after.starts_with("Check") { before.rsplit_once(LABEL) } else { after.split_once(LABEL) }?;
+    Some(uuid::Uuid::try_parse(&value(text)?).ok()?.to_string())
+}
+
+fn policy_assignment(text: &str) -> Option<String> {
+    let is_assignment = |id: &String| ArmId::parse(id).is_some_and(|id| id.is_of_type(POLICY_ASSIGNMENT));
+    text.split(['"', '\'', ' ']).filter_map(value).find(is_assignment)
+}
+
+fn identity_id(text: &str) -> Option<ArmId> {
+    ArmId::parse(text).filter(|id| id.is_of_type(ResourceId::IDENTITY))
+}
+
+/// The actions or IDs that follow `label`, with commas between them.
+fn list_after(text: &str, label: &str) -> Vec<String> {
+    let mut rest = text.split_once(label).map_or("", |(_, rest)| rest);
+    let mut list = Vec::new();
+    while let Some(entry) = value(rest).filter(|entry| entry.contains('/') && list.len() < MAX_LISTED) {
+        rest = rest.split_once(&entry).and_then(|(_, rest)| rest.strip_prefix(',')).unwrap_or_default();
+        list.push(entry);
+    }
+    list
 }
 
 /// The value after the first of `labels` that `text` has.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::facts::Facts;
-use super::fleet::{Clue, Fleet};
+use super::fleet::{Clue, Fleet, Member};
 use super::scan::{self, Code, Log, LoggedError};
 use crate::azure::ArmId;
 use crate::cluster::{COMPONENTS, ComponentId};
@@ -26,6 +26,8 @@ pub(super) struct Incident {
     pub cluster_word: Option<String>,
     /// Those whose Deployment the file is named after.
     pub components: Vec<ComponentId>,
+    /// Likewise the workloads, as indexes into the fleet.
+    pub workloads: Vec<usize>,
 }
 
 /// Where an incident shows first, and how often in all.
@@ -45,6 +47,7 @@ pub(super) fn gather<'l>(logs: &'l [Log], fleet: &Fleet<'_>) -> Vec<(Incident, S
         let word_in_path = scan::words(&log.file).rfind(is_cluster);
         let deployments = COMPONENTS.iter().map(|component| (component.deployment, component.id)).chain(OPERANDS);
         let components: Vec<_> = deployments.filter(|(name, _)| log.file.contains(name)).map(|(_, id)| id).collect();
+        let workloads: Vec<_> = fleet.workloads().filter(|&it| is_named_after(&log.file, &fleet.members[it])).collect();
         for (error, lines) in &log.errors {
             for scope in scopes(error, fleet) {
                 let incident = Incident {
@@ -53,6 +56,7 @@ pub(super) fn gather<'l>(logs: &'l [Log], fleet: &Fleet<'_>) -> Vec<(Incident, S
                     scope,
                     cluster_word: error.cluster_word.as_deref().or(word_in_path).map(String::from),
                     components: components.clone(),
+                    workloads: workloads.clone(),
                 };
                 match indexes.entry(incident) {
                     Entry::Occupied(known) => incidents[*known.get()].1.count += lines.count,
@@ -69,6 +73,14 @@ pub(super) fn gather<'l>(logs: &'l [Log], fleet: &Fleet<'_>) -> Vec<(Incident, S
     incidents
 }
 
+/// A pod's name is its Deployment's with a suffix, and a Deployment is mostly named as its ServiceAccount is.
+fn is_named_after(file: &str, member: &Member<'_>) -> bool {
+    let starts_with =
+        |word: &str, name: &str| word.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with('-'));
+    let mut names = member.workloads().iter().flat_map(|workload| workload.pod_names());
+    names.any(|name| scan::words(file).any(|word| starts_with(word, name)))
+}
+
 /// Each place at which the error asks for a grant, or a single `None`.
 fn scopes(error: &LoggedError, fleet: &Fleet<'_>) -> Vec<Option<ArmId>> {
     let is_linked = matches!(error.code, Code::Known(code) if code.code.starts_with("Linked"));
@@ -76,6 +88,8 @@ fn scopes(error: &LoggedError, fleet: &Fleet<'_>) -> Vec<Option<ArmId>> {
     for resource in error.facts.scopes.iter().filter_map(|text| enclosing_id(text)) {
         let scope = match (&error.facts.vault, resource.group_scope()) {
             (Some(_), _) => resource.enclosing(crate::azure::ResourceId::VAULT),
+            // The ARO HCP service names the very resource that it tested.
+            (None, _) if error.facts.identity.is_some() => Some(resource),
             // A linked resource exists, so in a group that is not the cluster's a grant on it alone will do.
             (None, Some(group)) if !is_linked || !fleet.with(&Clue::Group(group.clone())).is_empty() => Some(group),
             (None, _) => Some(resource),

@@ -1,4 +1,4 @@
-//! `verify --log`: Azure's refusals in logs, each traced to its cluster, its component and its cure.
+//! `verify --log`: Azure's refusals in logs, each traced to its cluster or workload, and to its fix.
 //!
 //! ```text
 //! bytes ─ text, scan, facts ─▶ errors ─ incident ─▶ incidents ─ trace ─▶ who ─ cause, advice ─▶ diagnosis
@@ -21,11 +21,11 @@ pub use scan::{Log, Scanner};
 
 use std::collections::HashSet;
 
-use super::azure::Discrepancy;
+use super::azure::workloads::Workload;
+use super::azure::{Discrepancy, Dumps};
 use super::cure::Manifests;
 use crate::azure::error_codes::{ENTRA_PREFIX, ErrorCode};
 use crate::intent::Intent;
-use crate::inventory::Inventory;
 use crate::krm::Finding;
 use crate::yaml::Position;
 use diagnosis::Background;
@@ -35,7 +35,7 @@ use scan::{Code, MAX_DISTINCT_ERRORS};
 /// What `--azure` has found.
 #[derive(Clone, Copy)]
 pub(super) struct AzureFindings<'a> {
-    pub inventory: &'a Inventory,
+    pub dumps: &'a Dumps,
     /// For each cluster, in their order.
     pub discrepancies: &'a [Vec<Discrepancy>],
 }
@@ -48,10 +48,11 @@ pub fn cluster_words(clusters: &[&Intent]) -> HashSet<String> {
 pub(super) fn judge(
     logs: &[Log],
     clusters: &[&Intent],
+    workloads: &[Workload<'_>],
     azure: Option<AzureFindings<'_>>,
     manifests: &Manifests,
 ) -> Vec<Finding> {
-    let fleet = Fleet::new(clusters);
+    let fleet = Fleet::new(clusters, workloads, azure.map(|azure| &azure.dumps.inventory));
     let background = Background { fleet: &fleet, azure, manifests };
     let mut findings = Vec::new();
     for (incident, sighting) in incident::gather(logs, &fleet) {

@@ -1,16 +1,42 @@
 //! The findings of `verify --log`.
 
+use crate::azure::error_codes::Refusal;
 use crate::krm::{Family, Rule, Severity};
 
-pub const ALL: &[&Rule] = &[&ACCESS, &KEY_VAULT, &NO_ERROR, &OTHER_IDENTITY, &SIGN_IN, &TOO_MANY, &UNKNOWN_CODE];
+pub const ALL: &[&Rule] =
+    &[&ACCESS, &ARO, &KEY_VAULT, &NO_ERROR, &OTHER_IDENTITY, &SIGN_IN, &STORAGE, &TOO_MANY, &UNKNOWN_CODE];
+
+pub(super) fn of(refusal: Refusal) -> &'static Rule {
+    use Refusal::*;
+    match refusal {
+        Grant | Assignment | UnknownPrincipal | Policy | DenyAssignment => &ACCESS,
+        VaultGrant | VaultPolicy | VaultNetwork | VaultKey | DisabledSecret | MissingSecret => &KEY_VAULT,
+        StorageRole | StorageNetwork | StorageKey | StorageAnonymous => &STORAGE,
+        InFlight | RequiredPermissions | MissingIdentities | Unverified | FailedCluster | InvalidCluster => &ARO,
+        Credential | Issuer | Audience | Subject | UnknownClient | Tenant | StoredCredential | TokenTime
+        | IssuerUnreachable | SigningKey | NodeIdentity | SeveralIdentities | PodSettings | TokenFile
+        | EntraUnreachable | MetadataUnreachable => &SIGN_IN,
+    }
+}
 
 pub const ACCESS: Rule = Rule {
     id: "log/access",
     family: Family::Log,
     severity: Severity::Error,
     summary: "Resource Manager refused a call.",
-    help: "The identity signed in, and lacks a role. The line's client ID names the component, and its scope the \
-        grant. Azure often prints the principal ID in place of the client ID, and only `--azure` tells whose that is.",
+    help: "The identity signed in, and lacks a role; or Azure Policy or a deny assignment forbids the call, whatever \
+        roles it has. Azure often prints the principal ID in place of the client ID, and only `--azure` shows whose \
+        that is.",
+    example: None,
+};
+
+pub const ARO: Rule = Rule {
+    id: "log/aro",
+    family: Family::Log,
+    severity: Severity::Error,
+    summary: "The ARO HCP service refused a cluster, or found that an identity lacks access.",
+    help: "Give the failed creation's error, or the cluster's condition `RequirementsValid`. An in-flight check names \
+        no resource, so the finding lists each role assignment that may be missing. `--azure` shows which are.",
     example: None,
 };
 
@@ -19,8 +45,8 @@ pub const KEY_VAULT: Rule = Rule {
     family: Family::Log,
     severity: Severity::Error,
     summary: "Key Vault refused a call.",
-    help: "The identity lacks a role or an access policy, the vault's network rules keep it out, or the key is \
-        disabled or gone. While the KMS provider is refused, kube-apiserver can neither write nor read Secrets.",
+    help: "The identity lacks a role or an access policy, the vault's network rules keep it out, or the key or \
+        secret is disabled or gone. While the KMS provider is refused, kube-apiserver can neither write nor read Secrets.",
     example: None,
 };
 
@@ -38,8 +64,8 @@ pub const OTHER_IDENTITY: Rule = Rule {
     id: "log/other-identity",
     family: Family::Log,
     severity: Severity::Warning,
-    summary: "Azure refused an identity or a token that no cluster of the input has.",
-    help: "It is another cluster's or an application's, or a pod still runs with values that Git no longer gives. \
+    summary: "Azure refused an identity or a token that no cluster or workload of the input has.",
+    help: "Its manifests are elsewhere, or a pod still runs with values that Git no longer gives. \
         `verify --live` finds the last.",
     example: None,
 };
@@ -48,9 +74,20 @@ pub const SIGN_IN: Rule = Rule {
     id: "log/sign-in",
     family: Family::Log,
     severity: Severity::Error,
-    summary: "A component could not sign in to Entra ID.",
-    help: "The finding says what Azure must hold. With `--azure` it also says which of the possible causes it is, and \
+    summary: "A component or a workload could not sign in to Entra ID.",
+    help: "Entra ID refused it, or the SDK gave up before it got that far. The finding says what must hold. \
+        With `--azure` it also says which of the possible causes it is, and \
         which cluster and component if the line does not.",
+    example: None,
+};
+
+pub const STORAGE: Rule = Rule {
+    id: "log/storage",
+    family: Family::Log,
+    severity: Severity::Error,
+    summary: "Azure Storage refused a call.",
+    help: "The identity has no role with data actions, or the account's settings keep it out. Storage never names the \
+        caller, so name the log's file after the Deployment or the ServiceAccount.",
     example: None,
 };
 

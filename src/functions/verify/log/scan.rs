@@ -12,6 +12,8 @@ use crate::azure::error_codes::{ENTRA_PREFIX, ERROR_CODES, ErrorCode};
 
 /// How far an error's text may reach to either side of its marker.
 const REACH: usize = 4096;
+/// How far from a marker its context may stand.
+const NEAR: usize = 400;
 /// How much text is gathered before it is searched.
 const BATCH: usize = 1 << 17;
 pub const MAX_DISTINCT_ERRORS: usize = 50_000;
@@ -107,7 +109,7 @@ impl<'w> Scanner<'w> {
     }
 
     fn search_up_to(&mut self, end: usize) {
-        let markers = markers_in(&self.text.bytes);
+        let markers = markers_in(&self.text);
         for (index, (offset, code)) in markers.iter().enumerate() {
             if !(self.searched..end).contains(offset) {
                 continue;
@@ -151,7 +153,8 @@ impl io::Write for Scanner<'_> {
 }
 
 /// The offset and code of each marker that stands as whole words, in order.
-fn markers_in(text: &[u8]) -> Vec<(usize, Code)> {
+fn markers_in(running: &RunningText) -> Vec<(usize, Code)> {
+    let text = &running.bytes;
     let is_in_word = |offset: usize| text.get(offset).is_some_and(u8::is_ascii_alphanumeric);
     let mut found = Vec::new();
     for (finder, code) in MARKERS.iter() {
@@ -159,7 +162,9 @@ fn markers_in(text: &[u8]) -> Vec<(usize, Code)> {
             let end = offset + finder.needle().len();
             let starts_word = offset == 0 || !is_in_word(offset - 1);
             let code = match code {
-                Some(code) => (starts_word && !is_in_word(end)).then_some(Code::Known(code)),
+                Some(code) => {
+                    (starts_word && !is_in_word(end) && has_context(running, offset, code)).then_some(Code::Known(code))
+                }
                 None => entra_code(&text[end..]),
             };
             found.extend(code.map(|code| (offset, code)));
@@ -167,6 +172,16 @@ fn markers_in(text: &[u8]) -> Vec<(usize, Code)> {
     }
     found.sort_by_key(|(offset, _)| *offset);
     found
+}
+
+fn has_context(text: &RunningText, offset: usize, code: &ErrorCode) -> bool {
+    if code.context.is_empty() {
+        return true;
+    }
+    let (_, line) = text.line_at(offset);
+    let near = &text.bytes[line.start.max(offset.saturating_sub(NEAR))..line.end.min(offset + NEAR)];
+    let near = String::from_utf8_lossy(near).to_ascii_lowercase();
+    code.context.iter().any(|words| near.contains(words))
 }
 
 /// Takes all the digits, since AADSTS70021 begins several other codes.

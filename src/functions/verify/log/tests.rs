@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::facts::Facts;
 use super::scan::{Log, MAX_DISTINCT_ERRORS, Scanner};
+use crate::azure::ArmId;
 
 const CLIENT: &str = "c11e0000-0000-4000-8000-000000000005";
 const OBJECT: &str = "0b1e0000-0000-4000-8000-000000000005";
@@ -34,6 +35,8 @@ fn subject_error(subject: &str) -> String {
 }
 
 fn samples() -> Vec<(String, &'static str, Facts)> {
+    let policy = "/subscriptions/s/providers/Microsoft.Authorization/policyAssignments/tags";
+    let identity = format!("{GROUP}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/cp");
     let caller = Facts { client_id: some(CLIENT), object_id: some(OBJECT), ..Facts::default() };
     let client = format!("The client '{CLIENT}' with object id '{OBJECT}'");
     let key = format!("{GROUP}/providers/microsoft.keyvault/vaults/etcd/keys/k");
@@ -96,7 +99,80 @@ fn samples() -> Vec<(String, &'static str, Facts)> {
             "KeyDisabled",
             Facts { vault: some("etcd"), key: some("k").zip(some("1")), ..Facts::default() },
         ),
+        (
+            "GET https://shop.vault.azure.net/secrets/db/?api-version=7.4\n403 Operation get is not allowed on a disabled secret."
+                .into(),
+            "SecretDisabled",
+            Facts { vault: some("shop"), secret: some("db").zip(some("")), ..Facts::default() },
+        ),
+        (
+            "PUT https://layers.blob.core.windows.net/a\nRESPONSE 403: This request is not authorized to perform this \
+             operation using this permission.\nERROR CODE: AuthorizationPermissionMismatch"
+                .into(),
+            "AuthorizationPermissionMismatch",
+            Facts { storage: some("layers").zip(some("blob")), ..Facts::default() },
+        ),
+        (
+            format!("Code=\"PrincipalNotFound\" Message=\"Principal\n\u{2502} {} does not exist\"", CLIENT.replace('-', "")),
+            "PrincipalNotFound",
+            Facts { object_id: some(CLIENT), ..Facts::default() },
+        ),
+        (
+            format!("Resource 'vm' was disallowed by policy. Policy identifiers: '[{{\"policyAssignment\":{{\"id\":\"{policy}\"}}}}]'"),
+            "RequestDisallowedByPolicy",
+            Facts { policy: some(policy), ..Facts::default() },
+        ),
+        (
+            format!(
+                "Control plane operators missing required permissions: [{{\"resource\":\"{GROUP}\",\"identity\":\"{identity}\",\
+                 \"decisions\":[{{\"actionId\":\"A/read\",\"isDataAction\":false,\"accessDecision\":\"Denied\"}}]}}]"
+            ),
+            "MissingRequiredPermissions",
+            Facts {
+                identity: ArmId::parse(&identity),
+                scopes: vec![GROUP.into()],
+                missing_actions: vec!["A/read".into()],
+                is_denied: true,
+                ..Facts::default()
+            },
+        ),
     ]
+}
+
+#[test]
+fn each_sdk_is_understood_in_its_own_words() {
+    const TOKEN: &str = "/var/run/secrets/azure/tokens/azure-identity-token";
+    const ENTRA: &str = "login.microsoftonline.com";
+    let by_code = [
+        ("No client ID", "no client ID specified. Check pod configuration".into()),
+        ("No client ID", "ValueError: 'client_id' is required.".into()),
+        ("No client ID", "WorkloadIdentityCredential: is unavailable. clientId is a required parameter.".into()),
+        ("No token file", "no token file specified. Check pod configuration".into()),
+        ("Workload identity not configured", "unavailable. The workload options are not fully configured.".into()),
+        (
+            "Workload identity not configured",
+            "tenantId, clientId, and federatedTokenFilePath are required parameters.".into(),
+        ),
+        ("Token file unreadable", format!("open {TOKEN}: no such file or directory")),
+        ("Token file unreadable", format!("Could not find a part of the path '{TOKEN}'.")),
+        ("Token file unreadable", format!("java.nio.file.NoSuchFileException: {TOKEN}")),
+        ("Token file unreadable", format!("PermissionError: [Errno 13] Permission denied: '{TOKEN}'")),
+        ("Token file unreadable", format!("ENOENT: no such file or directory, open '{TOKEN}'")),
+        ("Entra ID unreachable", format!("Get \"https://{ENTRA}/t/v2.0\": dial tcp 10.0.0.1:443: i/o timeout")),
+        ("Entra ID unreachable", format!("Name or service not known ({ENTRA}:443)")),
+        ("Entra ID unreachable", format!("java.net.UnknownHostException: {ENTRA}")),
+        ("Entra ID unreachable", format!("HTTPSConnectionPool(host='{ENTRA}', port=443): Max retries exceeded")),
+        ("Entra ID unreachable", "getaddrinfo EAI_AGAIN login.microsoftonline.us".into()),
+        ("Several identities", "Multiple user assigned identities exist, please specify the clientId".into()),
+        ("Identity not found", "the requested identity isn't assigned to this resource".into()),
+        ("Metadata service unreachable", "authentication unavailable, no response from the IMDS endpoint.".into()),
+    ];
+    for (code, line) in by_code {
+        let line: String = line;
+        assert_eq!(errors(&line), [(code.into(), Facts::default())], "{line}");
+    }
+    let healthy = format!("reading {TOKEN}\nPOST https://{ENTRA}/t 200\ndb: connection refused: no such file");
+    assert_eq!(errors(healthy), []);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A log as running text. An error reads the same whether it was logged plain, as JSON, quoted twice or pasted.
 
-/// What a browser or a chat makes of an error that is pasted through it.
-const TYPOGRAPHIC: [(&str, u8); 3] = [("\u{A0}", b' '), ("\u{2018}", b'\''), ("\u{2019}", b'\'')];
+/// What a browser or a chat makes of an error that is pasted through it, and the margin of Terraform's errors.
+const TYPOGRAPHIC: [(&str, u8); 4] = [("\u{A0}", b' '), ("\u{2018}", b'\''), ("\u{2019}", b'\''), ("\u{2502}", b' ')];
 const ESC: u8 = 0x1B;
 
 /// The part of a log that is still needed, with escapes undone, colours dropped, and each run of white space as one space.
