@@ -4,7 +4,15 @@ source e2e/lib.sh
 : "${REFERENCE:?name the folder with the reference results}"
 "$REFERENCE/conform" "$(command -v hcp-identity)"
 "$REFERENCE/conform" "$(command -v hcp-identity)" --data "$REFERENCE/releases"
-"$REFERENCE/play" "$(command -v hcp-identity)"
+scenarios=(
+  build/
+  diff/
+  guard/
+  lifecycle/
+  rules/
+  verify/
+)
+"$REFERENCE/play" "$(command -v hcp-identity)" "${scenarios[@]}"
 
 # The clusters and configs in these lists are dummies, so a run may fail. It must still give back every item.
 items() { sed -n '/^items:/,/^[a-z]/{/^[a-z]/!p}'; }
