@@ -192,6 +192,7 @@ fn a_link_and_a_mode_stay_and_a_read_only_file_stops_all() {
 
     let both = identities() + &identities().replace("demo", "other").replace("c11e", "c22e");
     let root = folder(&[
+        (".git/HEAD", ""),
         ("real.yaml", &first_pass()),
         ("git/other.yaml", &first_pass().replace("demo", "other")),
         ("dump", &both),
@@ -206,4 +207,24 @@ fn a_link_and_a_mode_stay_and_a_read_only_file_stops_all() {
     assert_eq!(yaml(&cluster_in(&root)), yaml(&complete()));
     assert!(path("git/cluster.yaml").is_symlink());
     assert_eq!(fs::metadata(path("git/other.yaml")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn of_two_runs_on_one_file_none_loses_its_ids() {
+    let dump = identities() + &identities().replace("demo", "other").replace("c11e", "c22e");
+    let clusters = format!("{}\n---\n{}", first_pass(), first_pass().replace("demo", "other"));
+    for _ in 0..5 {
+        let root = folder(&[("git/cluster.yaml", &clusters), ("dump", &dump)]);
+        let runs = std::thread::scope(|scope| {
+            let root = &root;
+            ["demo", "other"]
+                .map(|name| scope.spawn(move || import(root, &["--cluster", name])))
+                .map(|it| it.join().unwrap())
+        });
+        assert!(runs.iter().any(|run| run.status == 0));
+        for (run, id) in runs.iter().zip(["c11e", "c22e"]) {
+            assert_eq!(cluster_in(&root).contains(id), run.status == 0, "{}", run.stderr);
+            assert!(run.status == 0 || run.stderr.contains("run again"), "{}", run.stderr);
+        }
+    }
 }
