@@ -1,7 +1,6 @@
 //! What `invariants/` needs of this module's inner parts.
 
 use std::path::Path;
-use std::time::Duration;
 
 pub use super::budget::{MAX_BYTES, bytes_of};
 pub use super::data::{Data, document};
@@ -18,7 +17,7 @@ use crate::yaml::Value;
 
 /// The Applications of each generator of `set`, in the repository at `root`. No other program is run.
 pub fn applications(set: &Value, tree: &Tree, root: &Path) -> Vec<Parsed<Vec<Value>>> {
-    let (roots, tools) = ([root.into()], Tools { is_enabled: false, allows_remote: false, time_limit: Duration::ZERO });
+    let (roots, tools) = ([root.into()], Tools::default());
     let made = application_set::applications(set, &Repository::new(tree, &roots, tools), &Builder::new(tools, None));
     made.into_iter().map(|generated| Ok(generated?.into_iter().map(|it| it.application).collect())).collect()
 }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
@@ -12,6 +12,7 @@ use super::data::{self, Data};
 use super::flux::Variables;
 use super::kustomize::{self, Kustomize};
 use super::plan::Plan;
+use super::progress::Progress;
 use super::schemas;
 use super::tools::{Argument, Files, HELM, Tools, failure};
 use crate::config::Setting;
@@ -22,6 +23,8 @@ use crate::yaml::{self, Value};
 /// Each builder takes about 100 MB.
 const MAX_BUILDERS: usize = 16;
 
+/// The folder of a kustomization that patches what another builder printed.
+const PATCHED: &str = "/patched";
 const BASE: &str = "base.yaml";
 
 /// The built-in kinds that GitOps tools leave without a namespace, apart from those named `Cluster...`.
@@ -73,7 +76,7 @@ impl Recipe {
         if let Some(name) = kustomize::named_files(&kustomization).first() {
             return Err(failure(format!("a post-renderer cannot read the file `{name:.200}`"), "write the patch out"));
         }
-        kustomize::refuse_climbing(&kustomization, 0)?;
+        kustomize::refuse_climbing(&kustomization, Path::new(PATCHED))?;
         kustomization.append("resources", [BASE.into()]);
         Ok(Self::Patched { base: self.into(), kustomization: yaml::to_document(&kustomization) })
     }
@@ -115,16 +118,17 @@ pub struct Builder {
     /// Overrides for the configs that run during a build. `None` if none is to run, since the user gives others.
     pub settings: Option<Vec<Setting>>,
     outcomes: Mutex<HashMap<Recipe, Arc<OnceLock<Arc<Outcome>>>>>,
+    progress: Progress,
 }
 
 impl Builder {
     pub fn new(tools: Tools, settings: Option<Vec<Setting>>) -> Self {
-        Self { tools, settings, outcomes: Mutex::default() }
+        tools.log_sandbox();
+        Self { tools, settings, outcomes: Mutex::default(), progress: Progress::new(tools.verbosity) }
     }
 
     pub fn build(&self, recipe: &Recipe) -> Arc<Outcome> {
-        let slot =
-            self.outcomes.lock().unwrap_or_else(PoisonError::into_inner).entry(recipe.clone()).or_default().clone();
+        let slot = self.slot(recipe);
         let build = || {
             let mut notes = Notes::default();
             Arc::new(Outcome { text: self.text_of(recipe, &mut notes), notes })
@@ -132,23 +136,31 @@ impl Builder {
         slot.get_or_init(build).clone()
     }
 
+    fn slot(&self, recipe: &Recipe) -> Arc<OnceLock<Arc<Outcome>>> {
+        self.outcomes.lock().unwrap_or_else(PoisonError::into_inner).entry(recipe.clone()).or_default().clone()
+    }
+
     /// Builds these side by side, for [`Self::build`] to hand out.
     pub fn prepare<'p>(&self, plans: impl IntoIterator<Item = &'p Plan>) {
         let recipes = plans.into_iter().filter_map(|plan| plan.recipe.as_ref().ok());
-        let wanted: Vec<_> = recipes.filter(|recipe| !matches!(recipe, Recipe::Files(_))).collect();
+        let wanted: Vec<_> =
+            recipes.filter(|recipe| !matches!(recipe, Recipe::Files(_)) && self.slot(recipe).get().is_none()).collect();
         let next = AtomicUsize::new(0);
         let work = || {
             while let Some(recipe) = wanted.get(next.fetch_add(1, Ordering::Relaxed)) {
                 self.build(recipe);
+                self.progress.advance();
             }
         };
         let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_BUILDERS).min(wanted.len());
-        thread::scope(|scope| {
-            for _ in 1..threads {
-                // Where no more threads are allowed, this one does their work.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
+        self.progress.during(wanted.len(), || {
+            thread::scope(|scope| {
+                for _ in 1..threads {
+                    // Where no more threads are allowed, this one does their work.
+                    let _ = thread::Builder::new().spawn_scoped(scope, work);
+                }
+                work();
+            })
         });
     }
 
@@ -166,7 +178,7 @@ impl Builder {
             Recipe::Kustomize(recipe) => kustomize::build(recipe, self, notes),
             Recipe::Helm { files, arguments } => self.tools.run(&HELM, &schemas::self_contained(files)?, arguments),
             Recipe::Patched { base, kustomization } => {
-                let folder = PathBuf::from("/patched");
+                let folder = PathBuf::from(PATCHED);
                 let files = [(BASE, self.base(base, notes)?), ("kustomization.yaml", kustomization.clone())];
                 let files = files.map(|(name, text)| (folder.join(name), text.into_bytes().into())).into();
                 kustomize::build(&Kustomize { files, folder, ..Kustomize::default() }, self, notes)

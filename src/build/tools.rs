@@ -1,33 +1,35 @@
-//! Runs kustomize and helm, in a scratch folder and within limits.
+//! Runs kustomize and helm in the sandbox, and makes a finding of whatever goes wrong.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs;
-use std::io::{self, Read, Seek};
-use std::path::{Component, Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, mpsc};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
-use super::tool_errors;
-use super::tree::read_at_most;
+use super::progress::Verbosity;
+use super::sandbox::{self, Ending, MAX_OUTPUT_BYTES, Scratch};
+use super::tool_errors::{self, without_credentials};
 use crate::krm::build_rules::{FAILED, FOREIGN_CODE, NO_BUILDER, SKIPPED};
-use crate::krm::{Finding, Parsed};
+use crate::krm::{Finding, Parsed, shell};
 
-const MAX_OUTPUT_BYTES: u64 = 100_000_000;
-const MAX_ERROR_BYTES: u64 = 64_000;
+/// How Go's runtime and the kernel say it.
+const OUT_OF_MEMORY: [&str; 2] = ["out of memory", "cannot allocate memory"];
 
 /// All that a builder gets to see: the content of each file, by its absolute path in the repository.
 pub type Files = BTreeMap<PathBuf, Arc<[u8]>>;
 
 /// What the user lets a build do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Tools {
     pub is_enabled: bool,
     pub allows_remote: bool,
+    pub is_sandboxed: bool,
     pub time_limit: Duration,
+    pub memory_limit_mb: u64,
+    pub verbosity: Verbosity,
 }
 
 pub struct Tool {
@@ -50,6 +52,8 @@ pub enum Argument {
     },
     /// A path among the files, which is passed as it is in the scratch folder.
     Path(PathBuf),
+    /// Has kustomize run helm through this program, which checks the arguments.
+    GuardedHelm,
 }
 
 impl From<&str> for Argument {
@@ -65,73 +69,87 @@ impl Tools {
             let problem = format!("it needs {}, and --no-build is given", tool.name);
             return Err(Finding::new(&SKIPPED, problem, "").into());
         }
-        let cannot_run = |error: io::Error| failure(format!("{} cannot be run: {error}", tool.name), "check TMPDIR");
-        let scratch = Scratch::holding(files).map_err(cannot_run)?;
-        let mut errors = tempfile::tempfile_in(scratch.folder.path()).map_err(cannot_run)?;
-        let Some(mut child) = self.start(tool, &scratch, arguments, &errors).map_err(cannot_run)? else {
+        let located = tool.commands.iter().find_map(|words| Some((sandbox::locate(words[0])?, words[1])));
+        let Some((program, command)) = located else {
             let problem = format!("it needs {}, which is not on the PATH", tool.name);
             return Err(Finding::new(&NO_BUILDER, problem, format!("install {}", tool.name)).into());
         };
-        let output = self.output_of(tool, &mut child);
-        if output.is_err() {
-            // It may have ended by itself just now.
-            let _ = child.kill();
-        }
-        let (status, output) = (child.wait().map_err(cannot_run)?, output?);
-        if status.success() {
-            return Ok(output);
-        }
-        let mut said = Vec::new();
-        errors.rewind().and_then(|()| errors.take(MAX_ERROR_BYTES).read_to_end(&mut said)).map_err(cannot_run)?;
-        let said = String::from_utf8_lossy(&said).replace(&*scratch.root.to_string_lossy(), "");
-        let cause = tool_errors::summary(&said).unwrap_or_else(|| status.to_string());
-        Err(failure(format!("{} fails: {cause}", tool.name), &format!("run {} on it for the whole message", tool.name)))
-    }
-
-    /// `None` if the tool is not installed.
-    fn start(
-        &self,
-        tool: &Tool,
-        scratch: &Scratch,
-        arguments: &[Argument],
-        errors: &fs::File,
-    ) -> io::Result<Option<Child>> {
-        for words in tool.commands {
-            let mut command = Command::new(words[0]);
-            command.args(&words[1..]).args(arguments.iter().map(|argument| scratch.spelt(argument)));
-            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(errors.try_clone()?);
-            command.env("HELM_PLUGINS", scratch.folder.path().join("no-plugins")).env("GIT_TERMINAL_PROMPT", "0");
-            if !self.allows_remote {
-                // Remote bases are refused before a builder starts. This is the second lock on that door.
-                command.env("GIT_ALLOW_PROTOCOL", "none");
+        let name = tool.name;
+        let cannot_run = |error: io::Error| failure(format!("{name} cannot be run: {error}"), "check TMPDIR");
+        let scratch = Scratch::holding(files).map_err(cannot_run)?;
+        let arguments = [&[command.into()], arguments].concat();
+        let shown = [program.display().to_string()].into_iter().chain(arguments.iter().map(Argument::shown));
+        self.verbosity.log(format_args!("run: {}", shell::command(shown)));
+        let arguments: io::Result<Vec<_>> = arguments.iter().map(|argument| argument.spelt(&scratch)).collect();
+        match arguments.and_then(|arguments| sandbox::run(self, &scratch, &program, &arguments)).map_err(cannot_run)? {
+            Ending::Output(bytes) => {
+                String::from_utf8(bytes).map_err(|_| failure(format!("the output of {name} is not UTF-8"), ""))
             }
-            match command.spawn() {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                spawned => return spawned.map(Some),
-            }
-        }
-        Ok(None)
-    }
-
-    fn output_of(&self, tool: &Tool, child: &mut Child) -> Parsed<String> {
-        let (name, (sender, receiver)) = (tool.name, mpsc::channel());
-        let unreadable = |error: io::Error| failure(format!("the output of {name} cannot be read: {error}"), "");
-        let stdout = child.stdout.take().ok_or_else(|| unreadable(io::ErrorKind::BrokenPipe.into()))?;
-        let read = move || sender.send(read_at_most(stdout, MAX_OUTPUT_BYTES));
-        std::thread::Builder::new().spawn(read).map_err(unreadable)?;
-        match receiver.recv_timeout(self.time_limit) {
-            Ok(Ok(bytes)) => String::from_utf8(bytes).map_err(|_| unreadable(io::ErrorKind::InvalidData.into())),
-            Ok(Err(error)) if error.kind() == io::ErrorKind::FileTooLarge => {
+            Ending::TooMuchOutput => {
                 let problem = format!("{name} prints more than {} MB", MAX_OUTPUT_BYTES / 1_000_000);
                 Err(failure(problem, "split it into several environments"))
             }
-            Ok(Err(error)) => Err(unreadable(error)),
-            Err(_) => {
+            Ending::OutOfTime => {
                 let problem = format!("{name} takes more than {} s", self.time_limit.as_secs());
                 Err(failure(problem, "raise --build-timeout if that is to be expected"))
             }
+            Ending::Failed { status, stderr } => {
+                Err(self.failure_of(name, &program, status, &stderr.replace(&*scratch.root().to_string_lossy(), "")))
+            }
         }
     }
+
+    fn failure_of(&self, name: &str, program: &Path, status: ExitStatus, stderr: &str) -> Box<Finding> {
+        if OUT_OF_MEMORY.iter().any(|words| stderr.contains(words)) {
+            let problem = format!("{name} needs more than {} MB of memory", self.memory_limit_mb);
+            return failure(problem, "raise --build-memory if that is to be expected");
+        }
+        let cause = tool_errors::summary(stderr).unwrap_or_else(|| status.to_string());
+        let mut fix = format!("run {name} on it for the whole message");
+        if self.is_sandboxed && is_wrapper(program) {
+            let program = program.display();
+            fix += &format!("; {program} is a wrapper, so put the program itself on the PATH, or pass --no-sandbox");
+        } else if self.is_sandboxed && cause.to_lowercase().contains("permission denied") {
+            fix += "; if it has to read that file and you trust the input, pass --no-sandbox";
+        }
+        failure(format!("{name} fails: {cause}"), &fix)
+    }
+
+    pub fn log_sandbox(&self) {
+        if self.verbosity == Verbosity::Verbose && self.is_enabled {
+            let status = if self.is_sandboxed { sandbox::status() } else { "not in force: --no-sandbox is given" };
+            let remote = if self.allows_remote { "; --allow-remote lets it connect" } else { "" };
+            self.verbosity.log(format_args!("sandbox: {status}{remote}"));
+        }
+    }
+}
+
+impl Argument {
+    fn spelt(&self, scratch: &Scratch) -> io::Result<OsString> {
+        Ok(match self {
+            Self::Word(word) => word.into(),
+            Self::Data { flag, text } => format!("--{flag}={text}").into(),
+            Self::Path(path) => scratch.copy_of(path).into(),
+            Self::GuardedHelm => format!("--helm-command={}", sandbox::guarded_helm(scratch)?.display()).into(),
+        })
+    }
+
+    /// Without anything that may be secret.
+    fn shown(&self) -> String {
+        match self {
+            Self::Word(word) => without_credentials(word),
+            Self::Data { flag, .. } => format!("--{flag}=..."),
+            Self::Path(path) => path.display().to_string(),
+            Self::GuardedHelm => "--helm-command=hcp-identity".into(),
+        }
+    }
+}
+
+/// A script, or a link to a program of another name, as version managers and snap install them.
+fn is_wrapper(program: &Path) -> bool {
+    let mut start = [0; 2];
+    let is_script = File::open(program).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!";
+    is_script || program.canonicalize().is_ok_and(|real| real.file_name() != program.file_name())
 }
 
 pub fn failure(problem: impl Into<String>, fix: &str) -> Box<Finding> {
@@ -142,40 +160,4 @@ pub fn failure(problem: impl Into<String>, fix: &str) -> Box<Finding> {
 pub fn foreign_code(what: &str) -> Box<Finding> {
     let fix = "hcp-identity runs no code from its input, so build it yourself and name the output";
     Finding::new(&FOREIGN_CODE, format!("it needs {what}"), fix).into()
-}
-
-/// A folder that only this user can read, and that is removed when the build ends.
-struct Scratch {
-    folder: TempDir,
-    /// Stands for the root of the file system, so that relative paths lead where they do in the repository.
-    root: PathBuf,
-}
-
-impl Scratch {
-    fn holding(files: &Files) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("hcp-identity-").tempdir()?;
-        let scratch = Self { root: fs::canonicalize(folder.path())?.join("files"), folder };
-        for (path, content) in files {
-            let copy = scratch.copy_of(path);
-            fs::create_dir_all(copy.parent().unwrap_or(&scratch.root))?;
-            fs::write(copy, content)?;
-        }
-        Ok(scratch)
-    }
-
-    fn copy_of(&self, path: &Path) -> PathBuf {
-        let names = path.components().filter(|component| matches!(component, Component::Normal(_)));
-        self.root.join(names.collect::<PathBuf>())
-    }
-
-    fn spelt(&self, argument: &Argument) -> OsString {
-        match argument {
-            Argument::Word(word) => word.into(),
-            Argument::Data { flag, text } => format!("--{flag}={text}").into(),
-            Argument::Path(path) => self.copy_of(path).into(),
-        }
-    }
 }

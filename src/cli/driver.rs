@@ -1,5 +1,6 @@
 //! The way from a command line to environments, which every command that reads manifests takes.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::input;
 use super::output::Summary;
-use crate::build::{self, Loader, Past, Purpose, Request, Tools};
+use crate::build::{self, Loader, Past, Purpose, Request, Tools, Verbosity};
 pub use crate::build::{Revision, Revisions, Scope};
 use crate::config::Setting;
 use crate::functions::check::misspelt_clusters;
@@ -15,6 +16,7 @@ use crate::intent::{ClusterId, Deployed, Environment, Intent};
 use crate::krm::Report;
 
 const BUILD_TIMEOUT_SECONDS: u64 = 60;
+const BUILD_MEMORY_MB: u64 = 750;
 
 #[derive(clap::Args, Clone)]
 pub struct Input {
@@ -42,6 +44,34 @@ pub struct Building {
     /// Give up a run of kustomize or helm after this long
     #[arg(long, value_name = "SECONDS", default_value_t = BUILD_TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
     build_timeout: u64,
+    /// Give up a run of kustomize or helm that needs more memory than this (on Linux)
+    #[arg(long, value_name = "MB", default_value_t = BUILD_MEMORY_MB, value_parser = clap::value_parser!(u64).range(200..=1_000_000))]
+    build_memory: u64,
+    /// Let kustomize and helm see your files and variables, as a version manager's shim needs
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Say on stderr why each environment is built or skipped, and with which command
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+impl Building {
+    fn tools(&self) -> Tools {
+        let has_screen = std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let verbosity = match (self.verbose, has_screen) {
+            (true, _) => Verbosity::Verbose,
+            (false, true) => Verbosity::Progress,
+            (false, false) => Verbosity::Quiet,
+        };
+        Tools {
+            is_enabled: !self.no_build,
+            allows_remote: self.allow_remote,
+            is_sandboxed: !self.no_sandbox,
+            time_limit: Duration::from_secs(self.build_timeout),
+            memory_limit_mb: self.build_memory,
+            verbosity,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -77,26 +107,25 @@ impl Input {
 
     /// The words that name this input again, in a command that is printed.
     pub fn words(&self) -> Vec<String> {
-        let Building { exclude, no_build, allow_remote, .. } = &self.building;
+        let Building { exclude, no_build, allow_remote, no_sandbox, .. } = &self.building;
         let mut words: Vec<_> = self.paths.iter().map(|path| path.display().to_string()).collect();
         words.extend(self.config.iter().flat_map(|file| ["--config".into(), file.display().to_string()]));
         words.extend(exclude.iter().flat_map(|pattern| ["--exclude".into(), pattern.clone()]));
         words.extend(no_build.then(|| "--no-build".into()));
         words.extend(allow_remote.then(|| "--allow-remote".into()));
+        words.extend(no_sandbox.then(|| "--no-sandbox".into()));
         words
     }
 
     pub fn loader(&self, purpose: Purpose, settings: Vec<Setting>) -> Result<Loader> {
         let config = self.config.as_deref().map(input::file).transpose()?.map(build::keep);
-        let Building { exclude, no_build, allow_remote, build_timeout } = &self.building;
-        let time_limit = Duration::from_secs(*build_timeout);
         Ok(Loader::new(Request {
             paths: self.paths.clone(),
             given: input::configs(config)?,
             given_file: self.config.clone(),
-            exclude: exclude.clone(),
+            exclude: self.building.exclude.clone(),
             settings,
-            tools: Tools { is_enabled: !no_build, allows_remote: *allow_remote, time_limit },
+            tools: self.building.tools(),
             purpose,
         }))
     }

@@ -111,6 +111,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<Outcome> {
+    if let Some(error) = crate::build::become_builder() {
+        return Err(error.into());
+    }
     if let Some(config) = plugin::config_file(&Arguments::command()) {
         return plugin::run(&config);
     }

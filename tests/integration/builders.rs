@@ -15,15 +15,20 @@ fn with_overlay(kustomization: &str) -> Repository {
     ])
 }
 
-/// Runs with `script` as kustomize, which adds a line to `.bin/runs` each time.
+/// Runs with `script` as kustomize, which adds a line to `.bin/runs` each time. Only the sandbox would stop that.
 fn with_kustomize(repository: &Repository, script: &str, line: &str) -> Run {
+    let script = format!("echo >>\"${{0%/*}}/runs\"\n{script}");
+    Run::of(repository.command(&format!("{line} --no-sandbox")).env("PATH", install(repository, &script)))
+}
+
+/// Makes `script` kustomize, and gives the PATH that has it.
+fn install(repository: &Repository, script: &str) -> String {
     let (bin, program) = (repository.path(".bin"), repository.path(".bin/kustomize"));
-    repository
-        .write(&[(".bin/runs", ""), (".bin/script", &format!("#!/bin/sh\necho >>\"${{0%/*}}/runs\"\n{script}\n"))]);
+    repository.write(&[(".bin/runs", ""), (".bin/script", &format!("#!/bin/sh\n{script}\n"))]);
     // A program that this process has written may still be open in a child of another test.
     assert!(std::process::Command::new("cp").arg(bin.join("script")).arg(&program).status().unwrap().success());
     fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
-    Run::of(repository.command(line).env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap())))
+    format!("{}:{}", bin.display(), std::env::var("PATH").unwrap())
 }
 
 fn runs(repository: &Repository) -> usize {
@@ -48,6 +53,7 @@ fn a_build_that_fails_hangs_or_floods_is_a_finding() {
     for (script, seconds, cause) in [
         ("echo 'Error: no matches for Id' >&2; exit 1", 600, "kustomize fails: no matches for Id"),
         ("exec sleep 600", 1, "takes more than 1 s"),
+        ("exec >&-; sleep 600", 1, "takes more than 1 s"),
         ("exec head -c 101000000 /dev/zero", 600, "prints more than 100 MB"),
         ("echo 'a: ['", 600, "its output cannot be read"),
     ] {
@@ -72,6 +78,9 @@ fn no_builder_is_shown_what_would_run_code_fetch_or_read_outside() {
         ("helmCharts: [{name: a, repo: 'https://forbidden.invalid'}]", "remote"),
         ("ba\u{17f}es: ['https://forbidden.invalid/a']", "failed"),
         (&generator(outside.path().join("forbidden.env").to_str().unwrap()), "failed"),
+        ("helmCharts: [{name: a, releaseName: --post-renderer=forbidden}]", "failed"),
+        ("patches: [{path: '{/../../../../../../../../forbidden'}]", "failed"),
+        ("patchesStrategicMerge: ['{/../../../../../../../../forbidden']", "failed"),
         (&generator("link.env"), "failed"),
         (&generator("../.git/config"), "failed"),
     ] {
@@ -113,4 +122,43 @@ fn what_did_not_change_is_built_once() {
         with_kustomize(&repository, "", line).exits(0);
         assert_eq!(runs(&repository), expected, "{line}");
     }
+}
+
+/// The builder has a child that would go on, and says when both are running.
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_and_no_file_outlasts_a_time_limit_or_a_signal() {
+    use std::io::Read;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    for (signal, seconds) in [(None, "5"), (Some(2), "600"), (Some(15), "600")] {
+        let (repository, temporary) = (with_overlay(OVERLAY), folder(&[]));
+        assert!(Command::new("mkfifo").arg(repository.path(".pipe")).status().unwrap().success());
+        let mut run = Command::new(env!("CARGO_BIN_EXE_hcp-identity"));
+        run.args(["render", "prod", "--no-sandbox", "--build-timeout", seconds]).current_dir(repository.path(""));
+        run.env("PATH", install(&repository, "sleep 600 >.pipe & wait")).env("TMPDIR", temporary.path());
+        let mut run = run.stderr(Stdio::null()).spawn().unwrap();
+        let mut pipe = fs::File::open(repository.path(".pipe")).unwrap();
+        if let Some(signal) = signal {
+            assert!(
+                Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).status().unwrap().success()
+            );
+        }
+        assert_eq!(run.wait().unwrap().signal(), signal);
+        // The pipe ends only once the child has.
+        let (sender, ended) = std::sync::mpsc::channel();
+        std::thread::spawn(move || sender.send(pipe.read(&mut [0]).unwrap()));
+        assert_eq!(ended.recv_timeout(std::time::Duration::from_secs(300)), Ok(0));
+        assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_builder_gets_none_of_the_job_s_variables() {
+    let repository = with_overlay(OVERLAY);
+    let path = install(&repository, "echo \"{apiVersion: v1, kind: ConfigMap, metadata: {name: a-$TOKEN-b}}\"");
+    let render = |line| Run::of(repository.command(line).env("PATH", &path).env("TOKEN", "seen")).exits(0).stdout;
+    assert_contains(&render("render prod"), "a--b");
+    assert_contains(&render("render prod --no-sandbox"), "a-seen-b");
 }

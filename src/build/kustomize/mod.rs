@@ -133,6 +133,7 @@ impl Kustomize {
         if self.has_charts {
             arguments.push("--enable-helm".into());
             arguments.extend(self.helm_flags.iter().cloned().map(Argument::Word));
+            arguments.extend(builder.tools.allows_remote.then_some(Argument::GuardedHelm));
             self.files = schemas::self_contained(&self.files)?;
         }
         Ok(builder.tools.run(&KUSTOMIZE, &self.files, &arguments)?.replace(HIDDEN, ""))

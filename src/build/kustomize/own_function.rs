@@ -110,6 +110,7 @@ impl Stages<'_> {
     /// The scan saw a plugin's config only as it was before its folder patched it.
     fn refuse_unknown_files(&self, folder: &Path, config: &Value) -> Parsed<()> {
         references::refuse_the_unforeseen(config)?;
+        references::refuse_climbing(config, folder)?;
         let is_copied = |name: &&str| {
             Path::new(name).is_relative() && self.recipe.files.contains_key(&path_clean::clean(folder.join(name)))
         };

@@ -1,5 +1,7 @@
 //! The places in which a kustomization, or the config of a built-in plugin, names a file or a folder.
 
+use std::path::Path;
+
 use percent_encoding::percent_decode_str;
 
 use crate::build::arguments::Form;
@@ -104,12 +106,12 @@ pub fn files(config: &Value) -> Vec<&str> {
     files
 }
 
-/// kustomize takes an inline entry that it cannot read for a path, so none may lead more than `depth` folders up.
-pub fn refuse_climbing(config: &Value, depth: usize) -> Parsed<()> {
+/// kustomize takes an inline entry that it cannot read for a path, so none may lead from `folder` out of the copy.
+pub fn refuse_climbing(config: &Value, folder: &Path) -> Parsed<()> {
     let entries = INLINE_FIELDS.iter().chain(&PLUGIN_LISTS).flat_map(|field| strings_at(config, field));
     let climbs = |entry: &str| {
         let path = path_clean::clean(entry);
-        path.has_root() || path.iter().filter(|name| *name == "..").count() > depth
+        path.has_root() || path.iter().filter(|name| *name == "..").count() >= folder.ancestors().count()
     };
     if entries.filter(|entry| is_inline(entry)).any(climbs) {
         return Err(failure("an inline entry can be read as a path outside the repository", "put it into a file"));

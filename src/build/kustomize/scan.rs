@@ -106,7 +106,7 @@ impl<'s> Scan<'s> {
             kustomization.set(key, Value::Sequence(kept));
         }
         self.note(folder, "", references::refuse_the_unforeseen(&kustomization));
-        self.note(folder, "", references::refuse_climbing(&kustomization, depth_of(folder)));
+        self.note(folder, "", references::refuse_climbing(&kustomization, folder));
         for name in references::files(&kustomization) {
             let outcome = self.file(folder, name, Role::Settings);
             self.note(folder, name, outcome);
@@ -231,7 +231,7 @@ impl<'s> Scan<'s> {
                 Plugin::Own => self.recipe.has_stages = true,
                 Plugin::BuiltIn => {
                     references::refuse_the_unforeseen(&config)?;
-                    references::refuse_climbing(&config, depth_of(folder))?;
+                    references::refuse_climbing(&config, folder)?;
                     for name in references::files(&config) {
                         self.file(folder, name, Role::Settings)?;
                     }
@@ -281,9 +281,4 @@ impl<'s> Scan<'s> {
         let line = source.text.lines().position(|line| line.contains(entry)).unwrap_or(0) as u32 + 1;
         Finding { file: Some(source.name.clone()), position: Some(Position { line, column: 1 }), ..finding }
     }
-}
-
-/// How many folders lie above `folder` in the scratch folder.
-fn depth_of(folder: &Path) -> usize {
-    folder.ancestors().count() - 1
 }
