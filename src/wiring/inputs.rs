@@ -2,9 +2,9 @@
 
 use crate::azure::ClientId;
 use crate::intent::Intent;
-use crate::krm::Parsed;
 use crate::krm::format::{Image, IpAddress, StandIn};
 use crate::krm::secret::SecretData;
+use crate::krm::{Parsed, shell};
 
 /// Each is missing without harm until something needs it.
 pub struct Inputs {
@@ -24,19 +24,18 @@ impl Inputs {
         let config = intent.configs.wire_or_default();
         let spec = &config.spec;
         let image = |image: &Option<Image>, key: &str, name_in_release: &str| {
-            let release = intent.release.control_plane_image().unwrap_or("RELEASE_IMAGE");
-            let fix =
-                format!("look the image up with `oc adm release info {release:.300} --image-for={name_in_release}`");
+            let release = intent.release.control_plane_image().filter(|image| !image.starts_with('-'));
+            let release = format!("{:.300}", release.unwrap_or("RELEASE_IMAGE"));
+            let info = shell::command(["oc", "adm", "release", "info", &release]);
+            let fix = format!("look the image up with `{info} --image-for={name_in_release}`");
             config.needed(image, key, &fix)
         };
         let key_vault_user_fix = "give the client ID with which the CSI driver reads Key Vault, which is \
             ARO_HCP_KEY_VAULT_USER_CLIENT_ID in the HyperShift operator's environment";
         let namespace = intent.control_plane_namespace.written().map_or("NAMESPACE", |namespace| namespace);
         let router_ip = spec.kms.as_ref().and_then(|kms| kms.private_router_ip.clone());
-        let router_fix = format!(
-            "a private vault is reached through the router: `kubectl -n {namespace} get service private-router` \
-             shows its cluster IP"
-        );
+        let get_router = shell::command(["kubectl", "-n", namespace, "get", "service", "private-router"]);
+        let router_fix = format!("a private vault is reached through the router: `{get_router}` shows its cluster IP");
         Self {
             token_minter_image: image(&spec.images.token_minter, "images.tokenMinter", "hypershift"),
             kms_provider_image: image(&spec.images.kms_provider, "images.kmsProvider", "azure-kms-encryption-provider"),

@@ -125,3 +125,12 @@ fn a_class_gets_an_earlier_sync_wave_only_if_its_namespace_exists_by_then() {
     assert_eq!(wave(local).as_deref(), Some("-1"));
     assert_eq!(wave(applied), None);
 }
+
+#[test]
+fn a_release_image_stays_one_word_of_the_suggested_command() {
+    let input = Objects::control_plane("workload").unset(CONFIG, "spec.images");
+    let input = input.set(CLUSTER, "spec.release.image", "'a.invalid/$(id);b:4.23.0'");
+    input.refused("config/missing", "images.tokenMinter");
+    let stderr = run(&["render", "-"], input.to_documents()).stderr;
+    assert_contains(&stderr, "`oc adm release info 'a.invalid/$(id);b:4.23.0' --image-for=hypershift`");
+}

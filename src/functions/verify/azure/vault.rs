@@ -6,13 +6,13 @@ use crate::azure::{ArmId, is_guid};
 use crate::functions::verify::cure::{self, Target};
 use crate::inventory::compare::needs::{VaultNeed, VaultObjects};
 use crate::inventory::{Identity, Vault};
-use crate::krm::Severity;
+use crate::krm::{Severity, shell};
 
 /// `name` is the GUID that `iam` gives the grant.
 pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &VaultNeed, name: Option<&str>) {
     let inventory = comparison.inventory();
     let vault = inventory.vault(&wanted.vault);
-    let fix = format!("add `az keyvault show --name {}` to the dumps", wanted.vault);
+    let fix = format!("add `{}` to the dumps", shell::command(["az", "keyvault", "show", "--name", &wanted.vault]));
     // A dump knows the vault's group better than a config does.
     let dumped_id = inventory.vault_id(&wanted.vault);
     let id = if vault.is_some() { dumped_id } else { wanted.id.as_ref().or(dumped_id) };
