@@ -8,6 +8,17 @@ mod api_required;
 mod api_schema;
 mod api_services;
 mod api_value;
+mod aro_attached_identities;
+mod aro_encryption;
+mod aro_integration_subnet;
+mod aro_missing_assignment;
+mod aro_operators;
+mod aro_order;
+mod aro_placement;
+mod aro_reference;
+mod aro_repeated_identity;
+mod aro_shared_resource;
+mod aro_version;
 mod aso_credential;
 mod aso_export;
 mod aso_from_config;
@@ -100,6 +111,17 @@ pub(super) static ALL: &[&[Check]] = &[
     api_schema::CHECKS,
     api_services::CHECKS,
     api_value::CHECKS,
+    aro_attached_identities::CHECKS,
+    aro_encryption::CHECKS,
+    aro_integration_subnet::CHECKS,
+    aro_missing_assignment::CHECKS,
+    aro_operators::CHECKS,
+    aro_order::CHECKS,
+    aro_placement::CHECKS,
+    aro_reference::CHECKS,
+    aro_repeated_identity::CHECKS,
+    aro_shared_resource::CHECKS,
+    aro_version::CHECKS,
     aso_credential::CHECKS,
     aso_export::CHECKS,
     aso_from_config::CHECKS,
@@ -184,6 +206,7 @@ mod prelude {
 
     pub use crate::azure::{aso, capz};
     pub use crate::cluster::{COMPONENTS, Cluster, ComponentId, HOSTED_CLUSTER, Mode};
+    pub use crate::functions::check::aro::AroCluster;
     pub use crate::functions::check::index::Index;
     pub use crate::functions::check::repository::Repository;
     pub(in crate::functions::check) use crate::functions::check::{Check, Run};

@@ -1,6 +1,5 @@
 use super::prelude::*;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
-use crate::functions::check::aro::AroCluster;
 use crate::krm::rules::PLACEHOLDER;
 use crate::workload::account::{CLIENT_ID, TENANT_ID};
 
