@@ -6,7 +6,7 @@ use super::driver::{self, ClusterFilter};
 use super::{Outcome, output};
 use crate::functions::findings::Policy;
 use crate::functions::iam::formats::{self, Format};
-use crate::functions::iam::{self, Cluster};
+use crate::functions::iam::{self, Cluster, Replaced};
 use crate::krm::{Finding, Report, Severity};
 
 #[derive(clap::Args)]
@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Print the script that deletes one cluster's grants, credentials and identities. Needs `--format az`
     #[arg(long, requires = "cluster")]
     remove: bool,
+    /// With `--remove`: delete only the identity NAME, which COMPONENT had before `names` gave it another
+    #[arg(long, requires = "remove", value_name = "COMPONENT=NAME")]
+    replaced: Option<Replaced>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -52,7 +55,7 @@ fn generate(mut clusters: Vec<Cluster<'_>>, arguments: &Arguments, report: &mut 
         iam::leave_out_unconfigured(&mut clusters, report);
         return Ok(formats::render(&clusters, arguments.format, report));
     }
-    let (selected, others): (Vec<_>, Vec<_>) = clusters.into_iter().partition(|cluster| cluster.is_selected);
+    let (selected, others): (Vec<Cluster<'_>>, Vec<_>) = clusters.iter().partition(|cluster| cluster.is_selected);
     let [cluster] = selected[..] else {
         let names: Vec<_> = selected.iter().map(ToString::to_string).collect();
         bail!(
@@ -60,5 +63,7 @@ fn generate(mut clusters: Vec<Cluster<'_>>, arguments: &Arguments, report: &mut 
             names.join(", ")
         );
     };
-    Ok(formats::render_removal(cluster, &others, report))
+    let Some(replaced) = &arguments.replaced else { return Ok(formats::render_removal(cluster, &others, report)) };
+    let earlier = replaced.earlier(cluster.intent).map_err(anyhow::Error::msg)?;
+    Ok(formats::render_replacement(Cluster { intent: &earlier, ..cluster }, replaced.component, &clusters, report))
 }

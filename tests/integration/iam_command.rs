@@ -169,3 +169,25 @@ fn a_removal_is_for_exactly_one_cluster() {
     let twins = estate().set(WEST, "metadata.namespace", "team").set(WEST, "metadata.name", "east");
     iam(&twins, "--format az --remove --cluster east").gives_up("clusters/east, team/east");
 }
+
+#[test]
+fn a_replaced_identity_is_removed_alone_and_only_once_it_has_a_successor() {
+    let remove = |input: &Objects, replaced: &str| {
+        iam(input, &format!("--format az --remove --cluster east --replaced {replaced}"))
+    };
+    let renamed = estate().set("AzureIAMConfig/azure", "spec.names.disk", "'{name}-disk-2'");
+    let script = remove(&renamed, "disk=east-disk-east-x7k2p").exits(0).stdout;
+    for step in ["require_unused ", "require_only ", "delete_identity "] {
+        let lines: Vec<_> = script.lines().filter(|line| line.starts_with(step)).collect();
+        assert!(matches!(lines[..], [line] if line.contains(" east-disk-east-x7k2p")), "{lines:?}");
+    }
+    assert!(!script.contains("east-disk-2"));
+
+    // The name of an identity in use, be it another component's or another cluster's.
+    for in_use in ["disk=east-file-east-x7k2p", "disk=west-disk-2"] {
+        assert!(!remove(&renamed, in_use).exits(0).stdout.contains("\ndelete_identity "), "{in_use}");
+    }
+    remove(&renamed, "disk=EAST-disk-2").gives_up("still has this identity");
+    assert_contains(&remove(&renamed, "disc=old").exits(2).stderr, "did you mean `disk`?");
+    assert_contains(&remove(&renamed, "disk=").exits(2).stderr, "NAME must be");
+}
