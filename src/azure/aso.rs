@@ -1,5 +1,7 @@
 //! Azure Service Operator's identity objects.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::krm::{Field, Kind, Object};
@@ -62,6 +64,8 @@ pub struct ConfigMapKey<'a> {
 pub struct IdentitySpec<'a> {
     pub azure_name: &'a str,
     pub location: &'a str,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub tags: &'a BTreeMap<String, String>,
     pub owner: Reference,
     pub operator_spec: OperatorSpec<'a>,
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 
 use super::source::Source;
-use super::{Config, Configs, KINDS, Setting, Spec, is_config, rules, schema, settings, wire};
+use super::{Config, Configs, KINDS, Setting, Spec, adopted, iam, is_config, rules, schema, settings, wire};
 use crate::krm::names::suggest;
 use crate::krm::{Finding, Item, Kind, Package, Report};
 use crate::yaml::Type;
@@ -17,6 +17,10 @@ impl Configs {
         let mut items: Vec<_> = given.iter().copied().filter(|item| !is_empty_shorthand(item)).collect();
         if items.is_empty() {
             items.extend(package.items().filter(|item| is_config(item)));
+        } else if items.iter().any(|item| kind_of(item) == iam::Spec::KIND && !only_pins(item)) {
+            // Without them, what exists would be created a second time.
+            let given: HashSet<_> = items.iter().map(|item| item.key()).collect();
+            items.extend(package.items().filter(|item| only_pins(item) && !given.contains(item.key())));
         }
         let kinds = KINDS.map(|(kind, _)| kind);
         for item in items.iter().filter(|item| !kinds.contains(&kind_of(item))) {
@@ -54,6 +58,10 @@ pub fn is_empty_shorthand(item: &Item<'_>) -> bool {
             .at("data")
             .node()
             .is_none_or(|data| data.kind() == Type::Mapping && data.entries().next().is_none())
+}
+
+fn only_pins(item: &Item<'_>) -> bool {
+    kind_of(item) == iam::Spec::KIND && adopted::only_pins(item.open().at("spec").entries().map(|(key, _)| key))
 }
 
 fn kind_of<'i>(item: &'i Item<'_>) -> &'i str {

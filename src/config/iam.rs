@@ -7,6 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use super::ClusterSelector;
+use super::adopted::AdoptedIdentity;
 use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate, VaultNameTemplate};
 use crate::azure::roles::Role;
 use crate::azure::{Location, SubscriptionId};
@@ -37,6 +38,8 @@ pub struct Spec {
     pub subscription_id: Option<SubscriptionId>,
     /// The region of the identities. Default: the cluster's.
     pub location: Option<Location>,
+    /// Tags for each identity. A value may use the same variables as a name. An adopted identity keeps its other tags.
+    pub tags: BTreeMap<String, String>,
     /// The name in Azure of a component's identity. Default: as HyperShift's CLI names it.
     pub names: ByComponent<IdentityNameTemplate>,
     /// The role that a component gets at each of its scopes, by GUID or name. Default: what HyperShift's CLI grants.
@@ -56,6 +59,9 @@ pub struct Spec {
     /// Fill in the cluster's client IDs from ConfigMaps in the input. Give one of the two keys.
     #[serde(rename = "clientIDsFrom")]
     pub client_ids_from: Option<ClientIdsFrom>,
+    /// One cluster's identities as they exist in Azure, by component. `iam --azure DUMP --format config` writes this.
+    /// A config with no other key but `clusterSelector` adds to the one that selects the cluster already.
+    pub adopted: BTreeMap<String, AdoptedIdentity>,
 }
 
 impl super::Spec for Spec {
@@ -66,7 +72,8 @@ impl Spec {
     /// The keys that are set and that describe exactly one cluster.
     pub fn keys_for_one_cluster(&self) -> Vec<&'static str> {
         let reads_one_file = self.client_ids_from.as_ref().is_some_and(|from| from.config_map.is_some());
-        Vec::from_iter(reads_one_file.then_some("clientIDsFrom.configMap"))
+        let keys = [(reads_one_file, "clientIDsFrom.configMap"), (!self.adopted.is_empty(), "adopted")];
+        keys.into_iter().filter_map(|(is_set, key)| is_set.then_some(key)).collect()
     }
 }
 

@@ -6,6 +6,7 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value as Json, json};
 
+use super::adopted::{Guid, IdentityId, Scope};
 use super::iam::ServiceAccount;
 use super::rules::{INVALID, MISSING, UNKNOWN_KEY};
 use super::template::{GroupTemplate, IdentityNameTemplate, ScopeTemplate, VaultNameTemplate};
@@ -24,9 +25,11 @@ const fn known<T: Format>() -> Known {
     (T::NAME, |text| T::parse(text).is_some(), T::EXPECTED)
 }
 
-const FORMATS: [Known; 16] = [
+const FORMATS: &[Known] = &[
     known::<ClientId>(),
     known::<GroupTemplate>(),
+    known::<Guid>(),
+    known::<IdentityId>(),
     known::<IdentityNameTemplate>(),
     known::<Image>(),
     known::<IpAddress>(),
@@ -34,6 +37,7 @@ const FORMATS: [Known; 16] = [
     known::<Location>(),
     known::<Name>(),
     known::<Role>(),
+    known::<Scope>(),
     known::<ScopeTemplate>(),
     known::<ServiceAccount>(),
     known::<SubscriptionId>(),

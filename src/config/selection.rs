@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use super::wire::Target;
-use super::{Candidates, ClusterSelector, Config, Configs, Spec, iam, rules, wire};
+use super::{Candidates, ClusterSelector, Config, Configs, Spec, adopted, iam, rules, wire};
 use crate::cluster::HOSTED_CLUSTER;
 use crate::krm::{Item, ItemId, Package, Report, paths};
 
@@ -16,6 +16,8 @@ pub struct ClusterConfigs {
     /// The `wire` config for the Secrets inside it.
     pub guest: Option<Arc<Config<wire::Spec>>>,
     pub iam: Option<Arc<Config<iam::Spec>>>,
+    /// The one that has `adopted`. It may be `iam` too.
+    pub adopted: Option<Arc<Config<iam::Spec>>>,
     /// `management` selects no other cluster, so what has no namespace belongs to this one.
     pub is_alone: bool,
 }
@@ -42,8 +44,17 @@ impl Configs {
         for config in self.iam.iter().cloned().map(Arc::new) {
             let spec = &config.spec;
             for index in selection.of(&config, &spec.cluster_selector, &spec.keys_for_one_cluster(), |_| true, report) {
-                assign(&mut selected[index].iam, &config, package.item(clusters[index]), report);
+                let (own, cluster) = (&mut selected[index], package.item(clusters[index]));
+                if !adopted::only_pins(config.data().as_object().into_iter().flatten().map(|(key, _)| key.as_str())) {
+                    assign(&mut own.iam, &config, cluster, report);
+                }
+                if !spec.adopted.is_empty() {
+                    assign(&mut own.adopted, &config, cluster, report);
+                }
             }
+        }
+        for own in selected.iter_mut().filter(|own| own.iam.is_none()) {
+            own.iam.clone_from(&own.adopted);
         }
         for config in self.wire.iter().cloned().map(Arc::new) {
             let spec = &config.spec;

@@ -103,11 +103,19 @@ impl Intent {
         };
         let extra = self.configs.iam_or_default().spec.extra_identities.iter().enumerate();
         identities.extend(extra.map(|(index, it)| self.extra_identity(it, &format!("extraIdentities.{index}"))));
-        AzureSide { identities }
+        AzureSide { identities: identities.into_iter().map(|it| self.with_adopted(it)).collect() }
     }
 
     /// The name in Azure of the identity of `component`.
     pub fn identity_name(&self, component: &Component) -> Value<String> {
+        match self.adopted(component.key) {
+            Some(adopted) => self.pinned(component.key, adopted.place().name),
+            None => self.derived_identity_name(component),
+        }
+    }
+
+    /// The name that it would have if it were not adopted.
+    pub fn derived_identity_name(&self, component: &Component) -> Value<String> {
         match self.configs.iam_or_default().spec.names.get(component.id) {
             Some(template) => self.expand(template, &format!("names.{}", component.key)),
             None => self.default_identity_name(component),
@@ -123,10 +131,8 @@ impl Intent {
     /// The role assignments of a component, each scope once. Managed HSM has roles of its own, and gives none.
     pub fn grants(&self, of: &ComponentIntent) -> Vec<Grant> {
         let (component, role) = (of.component, self.azure_role(of.component));
-        // The CLI's GUID lets what it made be adopted. It holds neither principal nor role, which Azure cannot
-        // update, so it serves only while both are the CLI's.
-        let is_as_in_cli = self.has_default_name(component) && role == component.azure.role.into();
-        let own_id = (!is_as_in_cli).then(|| identity_id(&self.identity_group(), &self.identity_name(component)));
+        let own_id = (!self.has_guids_of_cli(component))
+            .then(|| identity_id(&self.identity_group(), &self.identity_name(component)));
         let grant = |(purpose, scope): (Scope, Value<String>)| {
             let name = match &own_id {
                 Some(id) => own_assignment_name(id, &role, &scope),
@@ -139,13 +145,20 @@ impl Intent {
         without_repeats(self.scopes(of).into_iter().map(grant))
     }
 
+    /// The CLI's GUID lets what it made be adopted. It holds neither principal nor role, which Azure cannot update, so
+    /// it serves only while both are the CLI's.
+    pub(super) fn has_guids_of_cli(&self, component: &Component) -> bool {
+        self.has_default_name(component) && self.azure_role(component) == component.azure.role.into()
+    }
+
     fn default_identity_name(&self, component: &Component) -> Value<String> {
         self.name.zip(&self.infra_id, |name, infra_id| format!("{name}-{}-{infra_id}", component.azure.identity))
     }
 
     /// A config that spells the default out changes nothing.
     fn has_default_name(&self, component: &Component) -> bool {
-        if self.configs.iam_or_default().spec.names.get(component.id).is_none() {
+        if self.configs.iam_or_default().spec.names.get(component.id).is_none() && self.adopted(component.key).is_none()
+        {
             return true;
         }
         let (own, default) = (self.identity_name(component), self.default_identity_name(component));

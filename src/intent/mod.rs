@@ -3,6 +3,7 @@
 //! Every command renders an [`Intent`] or compares something with it, so no two can disagree. An Intent holds no
 //! secret, knows no function and no output format, and does not know which Deployments are in the input.
 
+mod adopted;
 pub mod aro;
 pub mod azure_side;
 pub mod client_ids;

@@ -12,7 +12,7 @@ mod outputs;
 pub mod read;
 mod resources;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use coverage::{Coverage, Listed, Listing};
 pub use issuers::{Issuers, Site};
@@ -20,6 +20,7 @@ pub use outputs::Outputs;
 pub use resources::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Vault};
 
 use crate::azure::{ArmId, ResourceId};
+use crate::intent::azure_side;
 
 /// Names and GUIDs are indexed in lower case, since Azure compares them without case.
 #[derive(Debug, Default)]
@@ -49,6 +50,10 @@ pub struct Inventory {
 }
 
 impl Inventory {
+    pub fn identities(&self) -> &[Identity] {
+        &self.identities
+    }
+
     pub fn identity_by_client_id(&self, client_id: &str) -> Option<&Identity> {
         self.identities_by_client_id.get(&client_id.to_lowercase()).map(|&index| &self.identities[index])
     }
@@ -67,6 +72,17 @@ impl Inventory {
     pub fn identity_called(&self, name: &str, group: Option<&ArmId>) -> Option<&Identity> {
         let mut namesakes = self.identities_named(name).filter(|it| group.is_none_or(|group| group.contains(&it.id)));
         namesakes.next().filter(|_| namesakes.next().is_none())
+    }
+
+    /// The identity with the client ID of `wanted`, or else with its name.
+    pub fn identity_for(&self, wanted: &azure_side::Identity) -> Option<&Identity> {
+        let group = wanted.group.known().and_then(|group| ArmId::parse(group));
+        let by_client_id = wanted.real_client_id().and_then(|id| self.identity_by_client_id(id));
+        by_client_id.or_else(|| self.identity_called(wanted.name.known()?, group.as_ref()))
+    }
+
+    pub fn grants_of(&self, identity: &Identity) -> impl Iterator<Item = &Grant> + use<'_> {
+        identity.principal_id.as_deref().map(|id| self.grants_to(id)).into_iter().flatten()
     }
 
     pub fn credentials_of(&self, identity: &Identity) -> &[Credential] {
@@ -98,6 +114,16 @@ impl Inventory {
 
     pub fn role_definition(&self, guid: &str) -> Option<&RoleDefinition> {
         self.role_definitions.get(&guid.to_lowercase())
+    }
+
+    pub fn definition_of(&self, role: &Role) -> Option<&RoleDefinition> {
+        self.role_definition(role.guid.as_deref()?)
+    }
+
+    /// In the order of their names.
+    pub fn vaults(&self) -> Vec<(&ArmId, &Vault)> {
+        let by_name: BTreeMap<_, _> = self.vaults.iter().collect();
+        by_name.into_iter().filter_map(|(name, vault)| Some((self.vault_ids.get(name)?, vault))).collect()
     }
 
     /// A vault's name is unique in its cloud.

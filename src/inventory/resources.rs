@@ -1,5 +1,6 @@
 //! The kinds of thing that an inventory holds.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::azure::{ArmId, is_guid, roles};
@@ -14,6 +15,8 @@ pub struct Identity {
     /// What a role is granted to. Azure's errors call it the object ID.
     pub principal_id: Option<String>,
     pub tenant: Option<String>,
+    pub location: Option<String>,
+    pub tags: BTreeMap<String, String>,
 }
 
 impl Identity {

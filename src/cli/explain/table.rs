@@ -87,7 +87,8 @@ fn release(cluster: &Explanation) -> String {
 }
 
 fn component_details(row: &Row) -> Vec<Detail> {
-    let mut details = Vec::from_iter(row.identity_name.clone().map(|name| ("name", name)));
+    let doubt = if row.identity_name_assumed { " (assumed)" } else { "" };
+    let mut details = Vec::from_iter(row.identity_name.as_ref().map(|name| ("name", format!("{name}{doubt}"))));
     details.extend(row.runs.then(|| ("credential", row.credential.clone())));
     details.extend(row.data_plane_client_id.clone().map(|id| ("data plane", id)));
     details.extend(row.subjects.iter().map(|subject| ("subject", account(subject))));

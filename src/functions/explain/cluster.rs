@@ -69,6 +69,8 @@ pub struct Row {
     pub runs: bool,
     /// Its name in Azure. `None` in a managed cluster, where the service names it.
     pub identity_name: Option<String>,
+    /// It has a client ID, and nothing shows that this belongs to the name.
+    pub identity_name_assumed: bool,
     /// `None` while Azure has not assigned one, or where the cluster leaves it out.
     #[serde(rename = "clientID")]
     pub client_id: Option<String>,
@@ -114,16 +116,17 @@ impl Explanation {
         intent.release.version.need(report);
         let mode = intent.wired_mode()?;
         let is_federated = intent.is_federated || intent.is_self_managed();
+        let identities = intent.azure_side().identities;
         let mut components = Vec::new();
         for of in &intent.components {
             // Under the MSI override a managed cluster's operator is given no identity.
             let is_passed_over =
                 mode == Mode::Msi && of.component.id == ComponentId::ControlPlaneOperator && !intent.is_self_managed();
             if of.has_identity.need(report) == Some(&true) && !is_passed_over {
-                components.push(Row::of(intent, of, mode, report));
+                let identity = identities.iter().find(|it| it.label == of.component.key);
+                components.push(Row::of(intent, of, identity, mode, report));
             }
         }
-        let identities = intent.azure_side().identities;
         components.extend(identities.iter().filter_map(|identity| Row::of_operator(identity, report)));
         let extra = identities.into_iter().filter(|it| it.holder == azure_side::Holder::Workload);
         Some(Self {
@@ -185,6 +188,7 @@ impl Row {
             deployments: Vec::new(),
             runs: true,
             identity_name: text(&identity.name),
+            identity_name_assumed: false,
             client_id: identity.client_id.as_ref().and_then(text),
             method,
             credential: credential.into(),
@@ -194,7 +198,13 @@ impl Row {
         })
     }
 
-    fn of(intent: &Intent, of: &ComponentIntent, mode: Mode, report: &mut Report) -> Self {
+    fn of(
+        intent: &Intent,
+        of: &ComponentIntent,
+        identity: Option<&azure_side::Identity>,
+        mode: Mode,
+        report: &mut Report,
+    ) -> Self {
         let component = of.component;
         let mut if_given =
             |value: &Value<_>| if value.is_missing() { None } else { value.need(report).and(text(value)) };
@@ -210,17 +220,19 @@ impl Row {
         let others = workloads.map(|workload| workload.name.to_string()).filter(|name| name != component.deployment);
         let has_subjects = intent.is_self_managed() || data_plane_client_id.is_some();
         let subjects = component.azure.subjects.iter().filter(|_| has_subjects);
+        let grants = identity.map_or_else(|| intent.grants(of), |it| it.grants.clone());
         Self {
             role: component.key,
             deployments: [component.deployment.to_owned()].into_iter().chain(others).collect(),
             runs: of.runs.need(report) == Some(&true),
             identity_name: text(&intent.identity_name(component)).filter(|_| intent.is_self_managed()),
+            identity_name_assumed: identity.is_some_and(|it| intent.is_name_assumed(it)),
             client_id,
             method,
             credential,
             data_plane_client_id,
             subjects: subjects.map(|subject| subject.claim()).collect(),
-            roles: managed_hsm_role(intent, component).map_or_else(|| by_role(intent.grants(of)), |role| vec![role]),
+            roles: managed_hsm_role(intent, component).map_or_else(|| by_role(grants), |role| vec![role]),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The Intents become one [`Plan`], and each format is a view of it. As a function, `iam` writes the view for Azure
 //! Service Operator into the package.
 
+pub mod adopt;
 mod advice;
 mod aro;
 mod client_ids;
@@ -62,6 +63,15 @@ pub fn check_config(config: &Config<Spec>, report: &mut Report) {
     for key in spec.credential_from.keys().filter(|key| !is_guid(key)) {
         let problem = format!("`{key:.60}` is no subscription ID");
         report.add(config.finding(&format!("credentialFrom.{key}"), &INVALID, problem, "write it as `GUID: SECRET`"));
+    }
+    for (name, value) in &spec.tags {
+        if name.is_empty() || name.chars().count() > 512 || name.contains(['<', '>', '%', '&', '\\', '?', '/']) {
+            let fix = "a tag's name has 1 to 512 characters, and none of `<>%&\\?/`";
+            report.add(config.finding(&format!("tags.{name}"), &INVALID, "Azure refuses this name", fix));
+        } else if value.chars().count() > 256 {
+            let fix = "a tag's value has at most 256 characters";
+            report.add(config.finding(&format!("tags.{name}"), &INVALID, "Azure refuses this value", fix));
+        }
     }
 }
 

@@ -117,7 +117,9 @@ impl<'i> Removal<'i> {
 fn joined(identities: Vec<Identity<'_>>) -> Vec<Identity<'_>> {
     let mut joined: Vec<Identity<'_>> = Vec::new();
     for identity in identities {
-        let Some(known) = joined.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&identity.name)) else {
+        let Some(known) =
+            joined.iter_mut().find(|known| known.resource_id().eq_ignore_ascii_case(&identity.resource_id()))
+        else {
             joined.push(identity);
             continue;
         };

@@ -2,17 +2,40 @@ use crate::intent::client_ids::CLIENT_IDS;
 use crate::krm::{Family, Rule, Severity};
 
 pub static ALL: &[&Rule] = &[
+    &ASSUMED_NAMES,
     &BY_HAND,
     &CLIENT_IDS,
     &COLLISION,
     &MANAGED,
     &MAY_EXIST,
     &NO_CONFIG,
+    &NOT_ADOPTED,
     &SHARED,
     &UNFILLED,
     &UNFIT_FORMAT,
     &ZONE_GROUP,
 ];
+
+pub static ASSUMED_NAMES: Rule = Rule {
+    id: "iam/assumed-names",
+    family: Family::Iam,
+    severity: Severity::Warning,
+    summary: "A cluster has client IDs, and nothing shows that they belong to the names that `iam` derives.",
+    help: "If its identities were made under other names, the output creates a second set that nothing uses. \
+        `iam --azure DUMP` takes the real names, and with `--format config` pins them for later runs.",
+    example: None,
+};
+
+pub static NOT_ADOPTED: Rule = Rule {
+    id: "iam/not-adopted",
+    family: Family::Iam,
+    severity: Severity::Error,
+    summary: "Something that a cluster needs cannot be adopted from the dumps.",
+    help: "It is an error where the output could create something twice, overwrite it or widen it: the dumps are \
+        incomplete, a name is taken, or a role assignment has a condition. It is a note where Azure lacks something, \
+        which the output then creates.",
+    example: None,
+};
 
 pub static BY_HAND: Rule = Rule {
     id: "iam/grant-by-hand",

@@ -1,5 +1,6 @@
 //! Would Entra ID accept this token? It compares issuer, subject and audience exactly.
 
+use crate::intent::azure_side::FederatedCredential;
 use crate::inventory::Credential;
 
 /// The claims of a service account's token.
@@ -31,6 +32,11 @@ pub fn loosely(issuer: &str) -> String {
 impl Credential {
     pub fn trusts_issuer(&self, issuer: &str) -> bool {
         self.issuer.as_deref().is_none_or(|own| own == issuer)
+    }
+
+    /// Whether it has the issuer and the subject of `wanted`, a pair that Azure allows once for an identity.
+    pub fn is_for(&self, wanted: &FederatedCredential) -> bool {
+        self.subject.as_ref() == Some(&wanted.subject) && wanted.issuer.known().is_none_or(|it| self.trusts_issuer(it))
     }
 
     fn has_subject(&self, subject: &str) -> bool {

@@ -99,5 +99,7 @@ fn identity(aso: &Aso<'_>, object: &Object<'_>, group: &ArmId) -> Option<Identit
         client_id: assigned("clientId")?,
         principal_id: assigned("principalId"),
         tenant: assigned("tenantId"),
+        location: object.at("spec.location").known().map(String::from),
+        tags: object.at("spec.tags").entries().map(|(name, value)| (name.into(), value.text().into())).collect(),
     })
 }

@@ -1,5 +1,7 @@
 //! Small helps for reading JSON of no fixed shape.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 use serde_json::error::Category;
 
@@ -36,6 +38,11 @@ pub fn items<'j>(object: &'j Json, key: &str) -> impl Iterator<Item = &'j Json> 
 
 pub fn texts(object: &Json, key: &str) -> Vec<String> {
     items(object, key).filter_map(Json::as_str).map(String::from).collect()
+}
+
+pub fn tags(resource: &Json) -> BTreeMap<String, String> {
+    let tags = resource["tags"].as_object().into_iter().flatten();
+    tags.map(|(name, value)| (name.clone(), value.as_str().unwrap_or_default().into())).collect()
 }
 
 /// For `az --output yaml`. No reader looks at a number, so one stays text.

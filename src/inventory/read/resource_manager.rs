@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::Resource;
-use super::json::{id, items, owned, text, texts};
+use super::json::{id, items, owned, tags, text, texts};
 use crate::azure::{ArmId, ResourceId};
 use crate::inventory::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Vault};
 
@@ -17,7 +17,7 @@ pub(super) fn read(resource: &Json) -> Option<Resource> {
 pub(super) fn read_as(id: ArmId, resource: &Json) -> Option<Resource> {
     let fields = Some(&resource["properties"]).filter(|fields| fields.is_object()).unwrap_or(resource);
     if id.is_of_type(ResourceId::IDENTITY) {
-        identity(id, fields).map(Resource::Identity)
+        identity(id, resource, fields).map(Resource::Identity)
     } else if id.is_of_type(ResourceId::CREDENTIAL) {
         Some(Resource::Credential(id.enclosing(ResourceId::IDENTITY)?, credential(&id, fields)?))
     } else if id.is_of_type(ASSIGNMENT) {
@@ -31,12 +31,14 @@ pub(super) fn read_as(id: ArmId, resource: &Json) -> Option<Resource> {
     }
 }
 
-fn identity(id: ArmId, fields: &Json) -> Option<Identity> {
+fn identity(id: ArmId, resource: &Json, fields: &Json) -> Option<Identity> {
     Some(Identity {
         id,
         client_id: owned(fields, "clientId")?,
         principal_id: owned(fields, "principalId"),
         tenant: owned(fields, "tenantId"),
+        location: owned(resource, "location"),
+        tags: tags(resource),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::json::{id, items, owned, text, texts};
+use super::json::{id, items, owned, tags, text, texts};
 use super::{Resource, resource_manager};
 use crate::azure::{ArmId, ResourceId};
 use crate::inventory::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Vault};
@@ -76,6 +76,8 @@ fn identity(values: &Json) -> Option<Identity> {
         client_id: owned(values, "client_id")?,
         principal_id: owned(values, "principal_id"),
         tenant: owned(values, "tenant_id"),
+        location: owned(values, "location"),
+        tags: tags(values),
     })
 }
 
@@ -134,5 +136,10 @@ fn access_policy(values: &Json) -> Option<AccessPolicy> {
 /// Holds Resource Manager's own bodies: the one that was sent, and the parts of the reply that are exported.
 fn azapi(values: &Json) -> Option<Resource> {
     let id: ArmId = id(values, "id")?;
-    ["body", "output"].into_iter().find_map(|key| resource_manager::read_as(id.clone(), &values[key]))
+    match ["body", "output"].into_iter().find_map(|key| resource_manager::read_as(id.clone(), &values[key]))? {
+        Resource::Identity(it) => {
+            Some(Resource::Identity(Identity { location: owned(values, "location"), tags: tags(values), ..it }))
+        }
+        other => Some(other),
+    }
 }

@@ -167,6 +167,7 @@ impl Object<'_> {
                 let spec = IdentitySpec {
                     azure_name: &identity.name,
                     location: &identity.region,
+                    tags: &identity.tags,
                     owner: Reference::ArmId(identity.group_id()),
                     operator_spec: OperatorSpec { config_maps: Exports::to(name) },
                 };

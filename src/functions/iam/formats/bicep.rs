@@ -140,7 +140,13 @@ impl Target<'_> {
         if identity.is_existing {
             return format!("{head} existing = {{\n{name}}}\n");
         }
-        format!("{head} {}\n{name}{}}}\n", self.opening(), property("  ", "location", &identity.region))
+        let mut text = format!("{head} {}\n{name}{}", self.opening(), property("  ", "location", &identity.region));
+        if !identity.tags.is_empty() {
+            text += "  tags: {\n";
+            text.extend(identity.tags.iter().map(|(name, value)| property("    ", &object_key(name), value)));
+            text += "  }\n";
+        }
+        text + "}\n"
     }
 
     /// Azure refuses parallel writes under one identity, so each credential waits for the one before it.
@@ -250,7 +256,8 @@ fn expression(indent: &str, value: &Json) -> String {
 /// The linter wants no quotes around a key that needs none.
 fn object_key(text: &str) -> String {
     let is_identifier = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !["true", "false", "null"].contains(&text);
     if is_identifier { text.into() } else { string(text) }
 }
 

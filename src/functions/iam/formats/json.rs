@@ -21,6 +21,8 @@ fn identity(identity: &Identity<'_>) -> Json {
         "resourceGroup": identity.resource_group,
         "location": identity.region,
         "existing": identity.is_existing,
+        "adopted": identity.is_adopted,
+        "tags": identity.tags,
         "usedBy": identity.users.iter().map(user).collect::<Json>(),
         "credentials": identity.credentials.iter().map(credential).collect::<Json>(),
         "grants": identity.grants.iter().map(grant).collect::<Json>(),
@@ -33,10 +35,16 @@ fn user(user: &User<'_>) -> Json {
 }
 
 fn credential(credential: &Credential<'_>) -> Json {
-    let Credential { name, issuer, subject, audience, .. } = credential;
-    json!({"name": name, "issuer": issuer, "subject": subject, "audience": audience})
+    let Credential { name, issuer, subject, audience, is_adopted, .. } = credential;
+    json!({"name": name, "issuer": issuer, "subject": subject, "audience": audience, "adopted": is_adopted})
 }
 
 fn grant(grant: &Grant<'_>) -> Json {
-    json!({"name": grant.guid, "role": grant.role.guid(), "roleName": grant.role.name(), "scope": grant.scope.to_string()})
+    json!({
+        "name": grant.guid,
+        "role": grant.role.guid(),
+        "roleName": grant.role.name(),
+        "scope": grant.scope.to_string(),
+        "adopted": grant.is_adopted,
+    })
 }

@@ -8,6 +8,7 @@ mod terraform;
 
 use std::collections::HashMap;
 
+use super::adopt;
 use super::plan::{Cluster, Identity, Placeholders, Plan};
 use super::removal::Removal;
 use super::rules::SHARED;
@@ -28,11 +29,14 @@ pub enum Format {
     Az,
     /// Data, for any other tool
     Json,
+    /// The AzureIAMConfig that pins what --azure has, for later runs without it
+    Config,
 }
 
 /// The Azure side of the selected clusters. `None` after an error.
 pub fn render(clusters: &[Cluster<'_>], format: Format, report: &mut Report) -> Option<String> {
-    let placeholders = if format == Format::Aso { Placeholders::AreFilledIn } else { Placeholders::StayText };
+    let placeholders =
+        if matches!(format, Format::Aso | Format::Config) { Placeholders::AreFilledIn } else { Placeholders::StayText };
     let plan = Plan::of(clusters, placeholders, report);
     if report.has_errors() {
         return None;
@@ -47,6 +51,7 @@ pub fn render(clusters: &[Cluster<'_>], format: Format, report: &mut Report) -> 
         Format::Bicep => report.take(bicep::render(&plan)),
         Format::Az => report.take(az::create::render(&plan)),
         Format::Json => Some(json::render(&plan)),
+        Format::Config => Some(adopt::configs(clusters)),
     };
     text.filter(|_| !report.has_errors())
 }

@@ -48,6 +48,7 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
                 .map(|grant| grant_block(identity, grant, by_id.get(&grant.scope).copied(), &provider)),
         );
     }
+    blocks.extend(plan.identities.iter().flat_map(import_blocks));
     blocks.push(output_block(plan));
     blocks.extend(aro_output_block(plan));
     Ok(blocks.join("\n"))
@@ -122,7 +123,24 @@ fn identity_block(identity: &Identity<'_>, provider: &[Argument]) -> String {
     }
     let keyword = if identity.is_existing { "data" } else { "resource" };
     let head = format!("# {}\n{keyword} \"{IDENTITY}\" \"{}\"", used_by(identity), identifier(&identity.name));
-    block(&head, &[provider, &arguments])
+    let tags = (!identity.tags.is_empty()).then(|| ("tags", expression("  ", &json!(identity.tags))));
+    block(&head, &[provider, &arguments, tags.as_slice()])
+}
+
+/// Terraform passes over an import whose resource is in its state already, so these can stay.
+fn import_blocks(identity: &Identity<'_>) -> Vec<String> {
+    let id = identity.resource_id();
+    let own = (identity.is_adopted && !identity.is_existing).then(|| (address(identity), id.clone()));
+    let credentials = identity.credentials.iter().filter(|it| it.is_adopted).map(|it| {
+        let address = format!("{CREDENTIAL}.{}", credential_label(identity, it));
+        (address, format!("{id}/federatedIdentityCredentials/{}", it.name))
+    });
+    let grants = identity.grants.iter().filter(|it| it.is_adopted).map(|it| {
+        let address = format!("{ASSIGNMENT}.{}", grant_label(identity, it));
+        (address, format!("{}/providers/Microsoft.Authorization/roleAssignments/{}", it.scope, it.guid))
+    });
+    let imports = own.into_iter().chain(credentials).chain(grants);
+    imports.map(|(address, id)| block("import", &[&[("to", address), ("id", string(&id))]])).collect()
 }
 
 /// Azure refuses parallel writes under one identity, so each credential waits for the `previous` one.
@@ -159,10 +177,13 @@ fn grant_block(
         ("principal_type", string("ServicePrincipal")),
     ];
     let (label, order) = (grant_label(identity, grant), scope.map(|it| ("depends_on", format!("[{}]", address(it)))));
-    block(
-        &format!("# {}\nresource \"{ASSIGNMENT}\" \"{label}\"", grant.role),
-        &[provider, &arguments, order.as_slice()],
-    )
+    let head = format!("# {}\nresource \"{ASSIGNMENT}\" \"{label}\"", grant.role);
+    let mut text = block(&head, &[provider, &arguments, order.as_slice()]);
+    if grant.is_adopted {
+        // Whoever made it may have described it, which is no reason to touch it.
+        text.insert_str(text.len() - "}\n".len(), "\n  lifecycle {\n    ignore_changes = [description]\n  }\n");
+    }
+    text
 }
 
 fn grant_label(identity: &Identity<'_>, grant: &Grant<'_>) -> String {
@@ -211,7 +232,7 @@ fn block(head: &str, groups: &[&[Argument]]) -> String {
 }
 
 fn aligned<Name: AsRef<str>>(indent: &str, arguments: &[(Name, String)]) -> String {
-    let width = arguments.iter().map(|(name, _)| name.as_ref().len()).max().unwrap_or_default();
+    let width = arguments.iter().map(|(name, _)| name.as_ref().chars().count()).max().unwrap_or_default();
     arguments.iter().map(|(name, value)| format!("{indent}{:width$} = {value}\n", name.as_ref())).collect()
 }
 

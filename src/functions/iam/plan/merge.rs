@@ -100,6 +100,12 @@ fn share<'i>(known: &mut Identity<'i>, new: Identity<'i>) -> Result<(), Collisio
         let problem = format!("would create the identity `{name}` in {} and in {}", known.region, new.region);
         return collision(problem, "set `location` in the config");
     }
+    if let Some((tag, _)) = new.tags.iter().find(|(tag, value)| known.tags.get(*tag).is_some_and(|own| own != *value)) {
+        let problem = format!("would give the identity `{name}` two values for the tag `{tag}`");
+        return collision(problem, "give a shared identity the same `tags` from both");
+    }
+    known.tags.extend(new.tags);
+    known.is_adopted |= new.is_adopted;
     known.has_default_name |= new.has_default_name;
     known.users.push(user);
     Ok(())

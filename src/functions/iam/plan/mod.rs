@@ -43,6 +43,9 @@ pub struct Identity<'i> {
     pub cloud: &'static Cloud,
     /// It is only looked up.
     pub is_existing: bool,
+    /// It exists, and the output takes it over.
+    pub is_adopted: bool,
+    pub tags: BTreeMap<String, String>,
     pub has_default_name: bool,
     /// The input has an object for it, so the function generates none.
     pub hand_written: Option<HandWritten>,
@@ -74,6 +77,7 @@ pub struct Credential<'i> {
     pub issuer: String,
     pub subject: String,
     pub audience: String,
+    pub is_adopted: bool,
     /// The first cluster that needs it.
     pub cluster: Cluster<'i>,
 }
@@ -83,6 +87,7 @@ pub struct Grant<'i> {
     pub role: Role,
     /// It lies in a subscription.
     pub scope: ArmId,
+    pub is_adopted: bool,
     /// The first cluster that needs it.
     pub cluster: Cluster<'i>,
 }

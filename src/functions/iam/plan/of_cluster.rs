@@ -1,8 +1,11 @@
 //! One cluster's part of a plan, and every reason why it has none.
 
+use std::collections::BTreeMap;
+
 use super::{Cluster, Credential, Grant, Identity, Placeholders, User};
 use crate::azure::{ArmId, Cloud, aso};
 use crate::cluster::rules::{AZURE_NAME, INVALID_FIELD, PLACEHOLDER};
+use crate::config::adopted::AdoptedIdentity;
 use crate::config::rules::INVALID;
 use crate::functions::iam::advice;
 use crate::functions::iam::rules::UNFILLED;
@@ -48,6 +51,7 @@ impl<'i> Reader<'i, '_> {
     fn identity(&mut self, wanted: &azure_side::Identity) -> Option<Identity<'i>> {
         let intent = self.cluster.intent;
         let operator = if let Holder::Operator(operator) = wanted.holder { Some(operator) } else { None };
+        let adopted = intent.adopted(&wanted.label);
         let name = self.name(aso::IDENTITY, &wanted.name);
         let region = self.text(&wanted.location.map(ToString::to_string));
         // The CLI's GUIDs leave the identity's group out.
@@ -56,9 +60,9 @@ impl<'i> Reader<'i, '_> {
             || wanted.component.is_some_and(|it| intent.azure_role(it) != it.azure.role.into());
         let group = if has_own_guids { self.final_text(&wanted.group, HASHED) } else { self.text(&wanted.group) };
         let credentials = wanted.credentials.iter().filter(|_| !wanted.existing.credentials);
-        let credentials = credentials.filter_map(|credential| self.credential(credential)).collect();
+        let credentials = credentials.filter_map(|credential| self.credential(credential, adopted)).collect();
         let grants = wanted.grants.iter().filter(|_| !wanted.existing.grants);
-        let grants = grants.filter_map(|grant| self.grant(grant)).collect();
+        let grants = grants.filter_map(|grant| self.grant(grant, adopted)).collect();
         let group = self.resource_id(&wanted.group, &group?)?;
         Some(Identity {
             name: name?,
@@ -67,12 +71,24 @@ impl<'i> Reader<'i, '_> {
             region: region?,
             cloud: self.cloud(),
             is_existing: wanted.existing.identity,
+            is_adopted: adopted.is_some(),
+            tags: if wanted.existing.identity { BTreeMap::new() } else { self.tags(adopted) },
             has_default_name: wanted.has_default_name,
             users: vec![User { cluster: self.cluster, component: wanted.component, operator }],
             hand_written: None,
             credentials,
             grants,
         })
+    }
+
+    /// Every tool but az removes a tag that it is not given, so those that exist are repeated.
+    fn tags(&mut self, adopted: Option<&AdoptedIdentity>) -> BTreeMap<String, String> {
+        let mut tags = adopted.map(|it| it.tags.clone()).unwrap_or_default();
+        for (name, value) in self.cluster.intent.tags() {
+            tags.retain(|own, _| own.to_lowercase() != name.to_lowercase());
+            tags.extend(self.text(&value).map(|value| (name.into(), value)));
+        }
+        tags
     }
 
     /// Manifests do not name the cloud, so they do not need it.
@@ -83,22 +99,29 @@ impl<'i> Reader<'i, '_> {
         cloud.copied().unwrap_or_default()
     }
 
-    fn credential(&mut self, wanted: &azure_side::FederatedCredential) -> Option<Credential<'i>> {
+    fn credential(
+        &mut self,
+        wanted: &azure_side::FederatedCredential,
+        adopted: Option<&AdoptedIdentity>,
+    ) -> Option<Credential<'i>> {
         let (name, issuer) = (self.name(aso::CREDENTIAL, &wanted.name), self.text(&wanted.issuer));
         Some(Credential {
             name: name?,
             issuer: issuer?,
             subject: wanted.subject.clone(),
             audience: wanted.audience.clone(),
+            is_adopted: adopted.is_some_and(|it| it.federated_credentials.contains_key(&wanted.subject)),
             cluster: self.cluster,
         })
     }
 
-    fn grant(&mut self, wanted: &azure_side::Grant) -> Option<Grant<'i>> {
+    fn grant(&mut self, wanted: &azure_side::Grant, adopted: Option<&AdoptedIdentity>) -> Option<Grant<'i>> {
         let scope = self.final_text(&wanted.scope, HASHED)?;
+        let (scope, guid) = (self.resource_id(&wanted.scope, &scope)?, wanted.name.need(self.report)?);
         Some(Grant {
-            scope: self.resource_id(&wanted.scope, &scope)?,
-            guid: wanted.name.need(self.report)?.clone(),
+            scope,
+            guid: guid.clone(),
+            is_adopted: adopted.is_some_and(|it| it.role_assignments.iter().any(|own| *own.name == **guid)),
             role: wanted.role.clone(),
             cluster: self.cluster,
         })

@@ -31,6 +31,9 @@ fn steps_for(identity: &Identity<'_>, is_keyed_by_id: bool) -> String {
     if is_keyed_by_id {
         text += &format!("key={} ", shell::quote(&identity.resource_id()));
     }
+    if !identity.tags.is_empty() {
+        text += &format!("tags={} ", shell::quote(&serde_json::json!(identity.tags).to_string()));
+    }
     text += &call("identity", identity, (!identity.is_existing).then_some(&*identity.region));
     for credential in &identity.credentials {
         let audiences = list_of_one(&credential.audience);

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# [key=KEY] identity SUBSCRIPTION GROUP NAME [LOCATION]
+# [key=KEY] [tags=JSON] identity SUBSCRIPTION GROUP NAME [LOCATION]
 # Looks up the identity that the next lines are about. With a location, creates it if it is missing.
-# Its client ID is printed under KEY, or else under its name.
+# Its client ID is printed under KEY, or else under its name. It gains the tags, and keeps its others.
 identity() {
   subscription=$1 group=$2 name=$3
   echo "identity $name" >&2
@@ -13,7 +13,11 @@ identity() {
     echo "The identity $name is listed under 'existing', and is not in the resource group $group. Create it first." >&2
     exit 1
   elif [[ -z $ids ]]; then
-    ids=$(az identity create "${arguments[@]}" --location="$4")
+    ids=$(az identity create "${arguments[@]}" --location="$4" ${tags:+--tags="$tags"})
+  elif [[ -n $tags ]]; then
+    local id=/subscriptions/$subscription/resourceGroups/$group/providers/Microsoft.ManagedIdentity/userAssignedIdentities/$name
+    az rest --method patch --url="$id/providers/Microsoft.Resources/tags/default?api-version=2021-04-01" \
+      --subscription="$subscription" --body="{\"operation\": \"Merge\", \"properties\": {\"tags\": $tags}}" --output none
   fi
   IFS=$' \r' read -r principal_id client_id <<<"$ids"
   client_ids+="${client_ids:+,}"$'\n'"  \"${key:-$name}\": \"$client_id\""
@@ -41,3 +45,4 @@ print_client_ids() {
 
 client_ids=
 key=
+tags=

@@ -1,4 +1,7 @@
+use std::collections::BTreeSet;
+
 use super::{call, script, without_linter_header};
+use crate::functions::iam::plan::Grant;
 use crate::functions::iam::removal::{Removal, Removed};
 use crate::krm::shell;
 
@@ -22,6 +25,11 @@ pub fn render(removal: &Removal<'_>) -> String {
         for grant in &identity.grants {
             grants += &shell::command(["delete_grant", &grant.guid, grant.subscription(), &grant.scope.to_string()]);
             grants += "\n";
+        }
+        if known_issuers.is_none() {
+            let subscriptions = identity.grants.iter().map(Grant::subscription).chain([&*identity.subscription]);
+            let subscriptions: BTreeSet<_> = subscriptions.map(str::to_lowercase).collect();
+            grants += &call("delete_other_assignments", identity, subscriptions.iter().map(String::as_str));
         }
         for credential in &identity.credentials {
             credentials += &call("delete_credential", identity, [&*credential.name, &credential.issuer]);

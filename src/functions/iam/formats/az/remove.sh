@@ -54,6 +54,27 @@ delete_grant() {
   fi
 }
 
+# delete_other_assignments SUBSCRIPTION GROUP IDENTITY SUBSCRIPTION...
+# Azure keeps a role assignment when its identity is deleted, so those that others made in these subscriptions go too.
+delete_other_assignments() {
+  local principal subscription found id
+  principal=$(if_found az identity show --subscription="$1" --resource-group="$2" --name="$3" \
+    --query principalId --output tsv)
+  principal=${principal%$'\r'}
+  # az takes an empty principal for no filter.
+  [[ -n $principal ]] || return 0
+  for subscription in "${@:4}"; do
+    found=$(az role assignment list --subscription="$subscription" --all --assignee-object-id="$principal" \
+      --fill-principal-name false --fill-role-definition-name false --query "[?principalId=='$principal'].id" --output tsv)
+    while IFS=$'\r' read -r id; do
+      [[ -n $id ]] || continue
+      echo "deleting $id, which someone else made for $3" >&2
+      az role assignment delete --subscription="$subscription" --ids="$id" </dev/null ||
+        echo "could not delete $id: ask the owner of its scope to" >&2
+    done <<<"$found"
+  done
+}
+
 # delete_credential SUBSCRIPTION GROUP IDENTITY NAME ISSUER
 # A cluster of the same name elsewhere has a credential of the same name, but not of the same issuer.
 delete_credential() {
