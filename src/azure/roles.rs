@@ -20,6 +20,8 @@ const fn role(name: &'static str, id: &'static str) -> RoleDefinition {
     RoleDefinition { name, id }
 }
 
+pub const BLOB_CONTRIBUTOR: RoleDefinition =
+    role("Storage Blob Data Contributor", "ba92f5b4-2d11-453d-a403-e96b0029c9fe");
 pub const CLOUD_PROVIDER: RoleDefinition =
     role("Azure Red Hat OpenShift Cloud Controller Manager", "a1f96423-95ce-4224-ab27-4e3dc72facd4");
 pub const CONTRIBUTOR: RoleDefinition = role("Contributor", "b24988ac-6180-42a0-ab88-20f7382dd24c");
@@ -87,7 +89,7 @@ const OTHERS: &[RoleDefinition] = &[
     role("Key Vault Crypto Officer", "14b46e9e-c2b7-41b4-b07b-48a6ebf60603"),
     role("Network Contributor", "4d97b98b-1d4f-4787-a291-c67834d212e7"),
     role("Private DNS Zone Contributor", "b12aa53e-6015-4669-85d0-8515ebb3ae7f"),
-    role("Storage Blob Data Contributor", "ba92f5b4-2d11-453d-a403-e96b0029c9fe"),
+    BLOB_CONTRIBUTOR,
     role("Storage Blob Data Reader", "2a2b9908-6ea1-4ae2-8e65-a410df84e7d1"),
 ];
 

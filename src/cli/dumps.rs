@@ -1,4 +1,4 @@
-//! Reads the files of `--azure`.
+//! Reads the files of `--azure`, and gathers what they are audited against.
 
 use std::fs::File;
 use std::io;
@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use walkdir::{DirEntry, WalkDir};
 
+use super::driver::{ClusterFilter, Revision};
 use super::input::Input;
 use crate::functions::verify::azure::rules::UNREADABLE_DUMP;
+use crate::functions::verify::azure::workloads::Workload;
 use crate::inventory::Inventory;
+use crate::inventory::audit::Fleet;
 use crate::krm::{Finding, ReadError, Report, Source};
 use crate::yaml::Position;
 
@@ -43,6 +46,23 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Result<Inventory> {
         });
     }
     Ok(inventory)
+}
+
+/// All of the input, whatever `--cluster` says, since an identity may be shared. `report` has what could not be read.
+pub fn fleet<'r>(revision: &'r Revision, report: &Report) -> Result<Fleet<'r>> {
+    let all = ClusterFilter::default();
+    let intents = revision.clusters(&all)?.into_iter().map(|(_, intent)| intent);
+    let (clusters, unreadable): (Vec<_>, Vec<_>) = intents.partition(|intent| intent.mode.fault().is_none());
+    let workloads = revision.environments_for_workloads(&all).flat_map(|environment| Workload::all_in(environment));
+    Ok(Fleet {
+        clusters,
+        workloads: workloads.flat_map(|workload| workload.for_audit()).collect(),
+        accepted: Vec::new(),
+        is_complete: unreadable.is_empty()
+            && revision.unbuilt.is_empty()
+            && revision.elsewhere == 0
+            && !report.has_errors(),
+    })
 }
 
 /// Every file of a folder counts, since an issuer's documents have no ending.

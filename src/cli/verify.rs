@@ -68,6 +68,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         return output::print(collect::script(&clusters, &workloads)).map(|_| Outcome::of(&findings));
     }
     let azure = read_azure(arguments, input, &revision, &mut report)?;
+    if let Some(Dumps { inventory, .. }) = &azure {
+        let (fleet, is_whole_fleet) = (dumps::fleet(&revision, &report)?, arguments.filter.name().is_none());
+        report.extend(azure::excess::findings(&fleet, &clusters, is_whole_fleet && !clusters.is_empty(), inventory));
+    }
     let live_files = live::read(live, &clusters)?;
     let live = (!live.is_empty()).then(|| live::package(&live_files, &mut report)).transpose()?;
     let evidence = Evidence { azure, live: live.as_ref().map(Dump::new), logs: logs::read(log, &clusters)? };

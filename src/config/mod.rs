@@ -1,5 +1,6 @@
 //! The kinds of config, how they are found and read, and which clusters each is for.
 
+pub mod accepted;
 pub mod adopted;
 pub mod bootstrap;
 pub mod capz;

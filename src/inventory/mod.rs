@@ -5,6 +5,7 @@
 
 pub mod aro;
 pub mod aso;
+pub mod audit;
 pub mod compare;
 mod coverage;
 mod issuers;

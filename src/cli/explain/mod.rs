@@ -1,10 +1,13 @@
-//! `explain`: who uses which identity, as a table, a graph or JSON.
+//! `explain`: who uses which identity, as a table, a graph or JSON; and with `--azure`, who really can.
 
+mod access;
 mod mermaid;
 mod table;
 mod workloads;
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
 use super::driver::{self, ClusterFilter, Input};
@@ -21,6 +24,9 @@ pub struct Arguments {
     input: Input,
     #[command(flatten)]
     filter: ClusterFilter,
+    /// List the access in this dump of Azure, or folder of them, beside the intended access
+    #[arg(long, value_name = "PATH")]
+    azure: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -31,9 +37,14 @@ enum Format {
     Table,
     Mermaid,
     Json,
+    /// Needs --azure
+    Csv,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    if !arguments.azure.is_empty() {
+        return access::run(arguments);
+    }
     let mut revision = driver::load(&arguments.input)?;
     let mut report = std::mem::take(&mut revision.report);
     let mut clusters = Vec::new();
@@ -48,7 +59,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let findings = revision.finish(report, Policy::Write);
     output::text::print_to_stderr(&findings);
     if clusters.is_empty() && workloads.is_empty() {
-        anyhow::ensure!(
+        ensure!(
             findings.has_errors(),
             "there is no HostedCluster on Azure in the input, and no workload that signs in; check the paths"
         );
@@ -61,6 +72,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         }
         Format::Mermaid => output::print(mermaid::flowchart(&clusters) + &workloads::subgraphs(&workloads)),
         Format::Json => output::print_json(&json!({"clusters": clusters, "workloads": workloads})),
+        Format::Csv => bail!("--format csv lists the access in Azure, so it needs --azure DUMP"),
     }?;
     Ok(if findings.has_errors() { Outcome::Failed } else { printed })
 }

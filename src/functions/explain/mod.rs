@@ -1,5 +1,6 @@
 //! `explain`: who uses which identity, how, and with which roles.
 
+pub mod access;
 mod cluster;
 pub mod workloads;
 

@@ -143,6 +143,19 @@ pub fn delete_assignment(id: &ArmId) -> String {
     command(["az", "role", "assignment", "delete", "--ids", &id.to_string()]) + &in_subscription(id)
 }
 
+pub fn delete_credential(identity: &Identity, name: &str) -> String {
+    format!("az identity federated-credential delete --name {} {} --yes", quote(name), Target::Known(identity).flags())
+}
+
+pub fn delete_identity(identity: &Identity) -> String {
+    format!("az identity delete --name {} {}", quote(identity.name()), place(&identity.id))
+}
+
+pub fn delete_policy(identity: &Identity, vault: &ArmId) -> String {
+    let (name, principal_id) = (quote(vault.name().unwrap_or_default()), Target::Known(identity).principal_id());
+    format!("az keyvault delete-policy --name {name} {} --object-id {principal_id}", place(vault))
+}
+
 /// `flag` is such as `--key-permissions`. The command replaces that list, so `permissions` has to be all of it.
 pub fn set_policy(identity: Target<'_>, vault: &ArmId, flag: &str, permissions: &[String]) -> String {
     format!(

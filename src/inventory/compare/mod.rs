@@ -3,5 +3,8 @@
 pub mod access;
 pub mod needs;
 mod permissions;
+mod requests;
 mod tested;
 pub mod trust;
+
+pub(super) use permissions::{is_within, matches, matches_exactly};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::access::{Need, Uses};
 use crate::azure::{ArmId, ResourceId, group_scope, roles};
-use crate::cluster::Component;
 use crate::cluster::components::Scope;
+use crate::cluster::{Component, ComponentId};
 use crate::intent::azure_side::Grant;
 use crate::intent::{Intent, Value};
 use crate::inventory::Role;
@@ -68,6 +68,17 @@ pub fn of_grant(intent: &Intent, component: Option<&Component>, grant: &Grant) -
         None => Uses::WholeScope,
     };
     Some(Need { role: (&grant.role).into(), scope, uses })
+}
+
+/// What `component` needs besides at the scope of `need`. The registry writes blobs with its token, which takes data
+/// actions: its own role has them, and Owner and Contributor do not.
+pub fn of_blobs(component: Option<ComponentId>, need: &Need) -> Option<Need> {
+    let role = (&roles::BLOB_CONTRIBUTOR).into();
+    (component == Some(ComponentId::ImageRegistry)).then(|| Need {
+        role,
+        scope: need.scope.clone(),
+        uses: Uses::Unknown,
+    })
 }
 
 /// What ARO HCP asks of `grant`. A placeholder in its scope stays text.

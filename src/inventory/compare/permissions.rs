@@ -1,13 +1,16 @@
 //! Whether one role allows what another would.
 
+use super::requests;
 use crate::azure::roles;
 use crate::inventory::{Inventory, Permission, Role, RoleDefinition};
 
 const KEY_VAULT_ADMINISTRATOR: &str = "00482a5a-887f-4fb3-b363-3b7fe8e74483";
+pub(super) const NETWORK_CONTRIBUTOR: &str = "4d97b98b-1d4f-4787-a291-c67834d212e7";
 const CRYPTO_OFFICER: &str = "14b46e9e-c2b7-41b4-b07b-48a6ebf60603";
 const CRYPTO_USER: &str = roles::CRYPTO_USER.id;
 const SECRETS_OFFICER: &str = "b86a8fe4-44ce-4948-aee5-eccb2c155cd7";
 const SECRETS_USER: &str = roles::SECRETS_USER.id;
+const BLOB_OWNER: &str = "b7e6dc6d-f1e8-4753-8033-0f276bb0955b";
 const CERTIFICATE_USER: &str = "db79e9a7-68ee-4b58-9aeb-b90e7c24fcba";
 
 /// A role that is granted for its data actions. Owner and Contributor have none.
@@ -19,7 +22,12 @@ struct DataRole {
     supersets: &'static [&'static str],
 }
 
-const DATA_ROLES: [DataRole; 2] = [
+const DATA_ROLES: [DataRole; 3] = [
+    DataRole {
+        guid: roles::BLOB_CONTRIBUTOR.id,
+        data_actions: requests::REGISTRY_DATA_ACTIONS,
+        supersets: &[roles::IMAGE_REGISTRY.id, BLOB_OWNER],
+    },
     DataRole {
         guid: CRYPTO_USER,
         data_actions: &[
@@ -35,7 +43,8 @@ const DATA_ROLES: [DataRole; 2] = [
     },
 ];
 
-/// The roles of a cluster's components, all of whose calls Contributor allows too.
+/// The roles of a cluster's components, all of whose actions Contributor allows too. The registry's data actions are
+/// a need of their own.
 const MANAGEMENT_ROLES: [&str; 7] = [
     roles::CLOUD_PROVIDER.id,
     roles::CONTRIBUTOR.id,
@@ -45,6 +54,10 @@ const MANAGEMENT_ROLES: [&str; 7] = [
     roles::INGRESS.id,
     roles::NETWORK.id,
 ];
+
+/// Built-in roles that are often given to a component in place of Contributor, and allow less.
+const PARTS_OF_CONTRIBUTOR: [&str; 4] =
+    [roles::CLUSTER_API.id, roles::CONTROL_PLANE.id, roles::READER.id, NETWORK_CONTRIBUTOR];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Allows {
@@ -73,13 +86,29 @@ pub(super) fn allows(held: &Role, wanted: &Role, inventory: &Inventory) -> Allow
     if data_role.is_some() && held.has_known_name() || is_built_in && (is_management_role || !is_broad) {
         return Allows::Nothing;
     }
-    let definition = |role: &Role| inventory.role_definition(role.guid.as_deref()?);
-    match (definition(held), data_role, definition(wanted)) {
+    let requested = requests::of(wanted);
+    match (inventory.definition_of(held), data_role, inventory.definition_of(wanted).or(requested.as_ref())) {
         (Some(held), Some(role), _) if role.data_actions.iter().all(|action| held.allows_data(action)) => Allows::All,
         (Some(_), Some(_), _) => Allows::Nothing,
         (Some(held), None, Some(wanted)) => held.share_of(wanted),
         _ => Allows::Unknown,
     }
+}
+
+/// Whether `held` is known to allow no more than `wanted`.
+pub fn is_within(held: &Role, wanted: &Role, inventory: &Inventory) -> bool {
+    const ASSIGN_ROLES: &str = "Microsoft.Authorization/roleAssignments/write";
+    if held.is(wanted)
+        || wanted.has_guid(roles::CONTRIBUTOR.id) && PARTS_OF_CONTRIBUTOR.iter().any(|it| held.has_guid(it))
+    {
+        return true;
+    }
+    let (Some(held), Some(wanted)) = (inventory.definition_of(held), inventory.definition_of(wanted)) else {
+        return false;
+    };
+    // A `*` of `held` reaches what `wanted` leaves out, though `wanted` matches it as text.
+    let left_out = wanted.permissions.iter().flat_map(|it| &it.not_actions).map(String::as_str);
+    wanted.share_of(held) == Allows::All && !left_out.chain([ASSIGN_ROLES]).any(|action| held.allows(action))
 }
 
 impl RoleDefinition {
@@ -112,14 +141,19 @@ impl RoleDefinition {
 }
 
 pub(super) fn any_matches(patterns: &[impl AsRef<str>], action: &str) -> bool {
-    patterns.iter().any(|pattern| matches(&pattern.as_ref().to_lowercase(), &action.to_lowercase()))
+    patterns.iter().any(|pattern| matches(pattern.as_ref(), action))
+}
+
+/// In any letter case, as Azure compares actions, names and IDs.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    matches_exactly(&pattern.to_lowercase(), &text.to_lowercase())
 }
 
 /// `*` stands for any text, slashes included.
-fn matches(pattern: &str, action: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == action };
+pub fn matches_exactly(pattern: &str, text: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = action.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
+    let between = text.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
     let after_each = |text| middle.split('*').try_fold(text, |text: &str, part| Some(text.split_once(part)?.1));
     between.and_then(after_each).is_some()
 }

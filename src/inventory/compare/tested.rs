@@ -3,12 +3,11 @@
 //! The service does not look at a role's name. It takes the actions of the built-in role that concern one resource,
 //! and asks Azure whether the identity has them there.
 
-use super::permissions::{Allows, any_matches};
+use super::permissions::{Allows, NETWORK_CONTRIBUTOR, any_matches};
 use crate::azure::ArmId;
 use crate::azure::roles;
 use crate::inventory::{Inventory, Role};
 
-const NETWORK_CONTRIBUTOR: &str = "4d97b98b-1d4f-4787-a291-c67834d212e7";
 const IDENTITY_CONTRIBUTOR: &str = "e40ec5ca-96e0-45a2-b4ff-59039f2c2b59";
 
 const VNET_READ: &str = "Microsoft.Network/virtualNetworks/read";

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::client_id;
+use super::{Run, binary, client_id, folder};
 
 pub const TENANT: &str = "7e4a0000-0000-4000-8000-000000000001";
 pub const SUBSCRIPTION: &str = "/subscriptions/5b5e0000-0000-4000-8000-000000000002";
@@ -133,6 +133,15 @@ impl Azure {
     /// Those of a type such as `roleAssignments`.
     pub fn of_type(&self, name: &str) -> Vec<Json> {
         self.0.iter().filter(|it| id_of(it).rsplit('/').nth(1) == Some(name)).cloned().collect()
+    }
+
+    /// Runs a command on `manifests`, with these dumps as `--azure`.
+    pub fn run(&self, manifests: &str, arguments: &[&str]) -> Run {
+        let dumps = self.files();
+        let mut files = vec![("cluster.yaml", manifests)];
+        files.extend(dumps.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        let root = folder(&files);
+        Run::of(binary().current_dir(&root).args(arguments).args(["cluster.yaml", "--azure", "azure"]))
     }
 
     /// A list of each type that there is any of, and a healthy issuer, by file name.

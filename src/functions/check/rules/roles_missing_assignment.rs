@@ -88,6 +88,7 @@ fn lacking(link: &Link<'_>, held: &[Held]) -> Vec<String> {
     }
     let mut problems = Vec::new();
     for grant in intent.grants(link.component) {
+        let mut role = grant.role.to_string();
         let places: Vec<String> = match grant.purpose {
             Some(Scope::Vault) => needs::of_kms(intent, &grant)
                 .into_iter()
@@ -95,11 +96,14 @@ fn lacking(link: &Link<'_>, held: &[Held]) -> Vec<String> {
                 .map(|it| it.vault)
                 .collect(),
             _ => {
-                let need = needs::of_grant(intent, Some(component), &grant).filter(|need| lacks(need, held));
+                let need = needs::of_grant(intent, Some(component), &grant);
+                let blobs = need.as_ref().and_then(|need| needs::of_blobs(Some(component.id), need));
+                let need = need.into_iter().chain(blobs).find(|need| lacks(need, held));
+                role = need.as_ref().map_or(role, |need| need.role.to_string());
                 need.iter().filter_map(|need| need.scope.name()).map(String::from).collect()
             }
         };
-        let (role, scope) = (&grant.role, grant.purpose.map_or("its scope", Scope::described));
+        let scope = grant.purpose.map_or("its scope", Scope::described);
         problems.extend(places.into_iter().map(|place| {
             format!("{} lacks the role {role} on {scope}, `{place}`, so its calls would be denied", link.described())
         }));

@@ -70,6 +70,11 @@ pub fn of(intent: &Intent) -> Vec<Expected> {
     identities.iter().filter(|it| it.is_used && !is_unnamed(it)).map(|it| Expected::of(intent, it)).collect()
 }
 
+/// Those of components that do not run. They still give access, and `iam` still makes them.
+pub fn unused(intent: &Intent) -> Vec<Expected> {
+    intent.azure_side().identities.iter().filter(|it| !it.is_used).map(|it| Expected::of(intent, it)).collect()
+}
+
 impl Expected {
     fn of(intent: &Intent, identity: &azure_side::Identity) -> Self {
         let credential = |it: &azure_side::FederatedCredential| ExpectedCredential {

@@ -3,6 +3,7 @@
 use super::{Cause, Comparison, rules};
 use crate::functions::verify::cure::{self, Target};
 use crate::inventory::compare::access::{self, Access, Doubt, Need};
+use crate::inventory::compare::needs;
 use crate::inventory::{Grant, Identity, Inventory, Listed};
 use crate::krm::{Finding, Severity};
 
@@ -57,6 +58,18 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
             );
             comparison.not_verified(Severity::Warning, &problem, "add `az role assignment list --all` to them");
         }
+    }
+}
+
+/// Checks the data actions that go with `wanted`, unless the finding on its role says it all.
+pub(super) fn check_blobs(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &Wanted<'_>) {
+    let Some(need) = needs::of_blobs(comparison.expected.component, &wanted.need) else { return };
+    let inventory = comparison.inventory();
+    let held = inventory.grants_near(identity.principal_id.as_deref().unwrap_or_default(), &need.scope);
+    if let (Access::Granted, _) | (Access::Unsure(..), Access::Lacking(_)) =
+        (access::judge(&wanted.need, &held, inventory), access::judge(&need, &held, inventory))
+    {
+        check(comparison, identity, &Wanted { need, name: None, code: "AuthorizationPermissionMismatch", ..*wanted });
     }
 }
 

@@ -1,6 +1,7 @@
 //! `verify --azure`: each identity that Git names, against the inventory.
 
 mod credentials;
+pub mod excess;
 pub mod expected;
 mod grants;
 mod identity;
@@ -150,7 +151,9 @@ impl<'d> Comparison<'_, 'd> {
         for (need, name) in &expected.grants {
             let is_certain = expected.is_exact && need.is_confirmed();
             let (need, name) = (need.clone(), name.as_deref());
-            grants::check(self, identity, &Wanted { need, name, code: "AuthorizationFailed", is_certain });
+            let wanted = Wanted { need, name, code: "AuthorizationFailed", is_certain };
+            grants::check(self, identity, &wanted);
+            grants::check_blobs(self, identity, &wanted);
         }
         for (need, name) in &expected.vaults {
             vault::check(self, identity, need, name.as_deref());

@@ -6,8 +6,11 @@ pub static ALL: &[&Rule] = &[
     &AUDIENCE,
     &CLIENT_ID,
     &CONFLICTING_DUMPS,
+    &EXTRA_CREDENTIAL,
+    &EXTRA_ROLE,
     &ISSUER,
     &ISSUER_DOCUMENTS,
+    &LEFTOVER_IDENTITY,
     &MISSING_CREDENTIAL,
     &MISSING_GRANT,
     &MISSING_IDENTITY,
@@ -51,6 +54,38 @@ pub static CONFLICTING_DUMPS: Rule = Rule {
     example: None,
 };
 
+pub static EXTRA_CREDENTIAL: Rule = Rule {
+    id: "azure/extra-credential",
+    family: Family::Azure,
+    severity: Severity::Warning,
+    summary: "A cluster's identity has a federated credential that no manifest asks for.",
+    help: "Whoever gets a token with that issuer and subject has all of the identity's roles. If another cluster shares \
+        the identity, add it to the input. If the credential is meant, list it under `acceptedAccess` of an \
+        AzureIdentityCheck.",
+    example: None,
+};
+
+pub static EXTRA_ROLE: Rule = Rule {
+    id: "azure/extra-role",
+    family: Family::Azure,
+    severity: Severity::Warning,
+    summary: "A cluster's identity has a role, a scope or an access policy that no manifest asks for.",
+    help: "Where the component depends on it, the command assigns the intended role first. It is a note if a missing \
+        config may explain it. If it is meant, list it under `acceptedAccess` of an AzureIdentityCheck.",
+    example: None,
+};
+
+pub static LEFTOVER_IDENTITY: Rule = Rule {
+    id: "azure/leftover-identity",
+    family: Family::Azure,
+    severity: Severity::Warning,
+    summary: "An identity was made for a cluster, and no cluster in the input uses it.",
+    help: "It has a component's name, role or service account. Its cluster is gone, or is not in the input, so name the \
+        paths of all clusters. It is a note in a resource group that holds none of their identities, and `--cluster` \
+        leaves it out.",
+    example: None,
+};
+
 pub static ISSUER: Rule = Rule {
     id: "azure/issuer",
     family: Family::Azure,
@@ -86,8 +121,8 @@ pub static MISSING_GRANT: Rule = Rule {
     severity: Severity::Error,
     summary: "An identity in Azure lacks its role at one of its scopes.",
     help: "A grant above the scope counts, and so does a role that allows more. Owner and Contributor have no data \
-        actions, so they cannot use a key or read a secret. A grant to a group that the identity is a member of is not \
-        seen. It is a warning for a managed cluster, whose service may grant in other ways.",
+        actions, so they cannot use a key, read a secret or write the registry's blobs. A grant to a group that the \
+        identity is a member of is not seen. It is a warning for a managed cluster, whose service may grant in other ways.",
     example: None,
 };
 

@@ -8,7 +8,7 @@ use crate::azure::capz::{self, IdentityType};
 use crate::cluster::ComponentId;
 use crate::intent::Environment;
 use crate::inventory::compare::needs::VaultNeed;
-use crate::inventory::{Credential, Inventory};
+use crate::inventory::{Credential, Inventory, audit};
 use crate::krm::{FieldState, Finding, Location, Object, Severity};
 use crate::workload::account::AUDIENCE;
 use crate::workload::{self, AccountName, Client, SignIn};
@@ -123,6 +123,20 @@ impl<'e> Workload<'e> {
             Caller::Capz(identity) => expected.add_capz(identity, in_azure, token),
         }
         expected
+    }
+
+    /// Each service account that it signs in with.
+    pub fn for_audit(&self) -> Vec<audit::Workload> {
+        let Some(client_id) = self.client_id() else { return Vec::new() };
+        let account = |subject, vault| audit::Workload { client_id: client_id.into(), subject, vault };
+        let anywhere = |name: &str| format!("system:serviceaccount:*:{name}");
+        match &self.caller {
+            Caller::Pod(SignIn { account: own, vault, .. }) => {
+                let vault = vault.as_ref().map(|(name, secrets)| VaultNeed::of_secrets(name, secrets.clone()));
+                vec![account(own.subject().unwrap_or_else(|| anywhere(&own.name)), vault)]
+            }
+            Caller::Capz(_) => CAPZ_ACCOUNTS.map(|name| account(anywhere(name), None)).into(),
+        }
     }
 
     fn location(&self) -> &Location {

@@ -28,7 +28,10 @@ pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> Part {
     let mut commands = vec![CLEAR.to_owned()];
     for intent in clusters {
         match intent.account.subscription.known() {
-            Some(subscription) => expected::of(intent).iter().for_each(|it| queries.add(it, subscription)),
+            Some(subscription) => expected::of(intent)
+                .iter()
+                .chain(&expected::unused(intent))
+                .for_each(|it| queries.add(it, subscription)),
             None => commands.push(command(["failed", &format!("{}, whose subscription is not known", intent.id)])),
         }
         queries
@@ -70,9 +73,9 @@ impl Queries {
         let subscription_of =
             |id: Option<&ArmId>| id.and_then(ArmId::subscription).unwrap_or(own_subscription).to_lowercase();
         let wanted = self.identities.entry(subscription_of(identity.group.as_ref())).or_default();
-        if !identity.credentials.is_empty() {
-            wanted.extend(identity.client_id.iter().chain(&identity.name).cloned());
-        }
+        // One that needs no federated credential or role may have some all the same.
+        wanted.extend(identity.client_id.iter().chain(&identity.name).cloned());
+        self.grants.insert(subscription_of(identity.group.as_ref()));
         self.grants.extend(identity.grants.iter().map(|(need, _)| subscription_of(Some(&need.scope))));
         for (need, _) in &identity.vaults {
             self.grants.insert(subscription_of(need.id.as_ref()));
