@@ -8,12 +8,24 @@ use crate::yaml::{self, Tree};
 
 const AZURE: &str = "spec.platform.azure";
 const KMS: &str = "spec.secretEncryption.kms.azure";
+const STORAGE: &str = "spec.etcd.managed.storage";
+const VOLUME: &str = "spec.etcd.managed.storage.persistentVolume";
+const NETWORK_OPERATOR: &str = "spec.operatorConfiguration.clusterNetworkOperator";
+const OVN: &str = "spec.operatorConfiguration.clusterNetworkOperator.ovnKubernetesConfig";
+const OVN_IPV6: &str = "spec.operatorConfiguration.clusterNetworkOperator.ovnKubernetesConfig.ipv6";
+
+/// The API server fills these in whole if they are absent.
+const DEFAULTED_BLOCKS: [&str; 2] = ["spec.etcd", "spec.networking"];
 
 enum Limit {
     /// It may not change while it is set.
     Immutable,
     /// The same, with a default that stands in wherever its parent is written.
     Defaulted(&'static str),
+    /// It may not change, unless it is empty.
+    SetOnce,
+    /// It may not leave a feature set that forbids upgrades.
+    NoUpgrade,
     /// It may be added, but not removed.
     Permanent,
     /// It may be neither added nor removed.
@@ -23,12 +35,40 @@ enum Limit {
 }
 
 /// Each field by its parent and key. A field can have several limits.
-const LIMITS: [(&str, &str, &[Limit]); 18] = [
-    ("spec", "infraID", &[Limit::Immutable, Limit::Permanent]),
+const LIMITS: &[(&str, &str, &[Limit])] = &[
+    ("spec", "infraID", &[Limit::SetOnce, Limit::Permanent]),
+    ("spec", "clusterID", &[Limit::SetOnce]),
+    ("spec", "fips", &[Limit::Immutable]),
+    ("spec", "controllerAvailabilityPolicy", &[Limit::Defaulted("HighlyAvailable")]),
+    ("spec", "olmCatalogPlacement", &[Limit::Defaulted("management")]),
     ("spec", "issuerURL", &[Limit::Defaulted("https://kubernetes.default.svc")]),
     ("spec", "capabilities", &[Limit::Defaulted("{}")]),
     ("spec", "services", &[Limit::Immutable]),
     ("spec", "secretEncryption", &[Limit::Permanent]),
+    ("spec.configuration.featureGate", "featureSet", &[Limit::NoUpgrade]),
+    ("spec.configuration.ingress", "domain", &[Limit::Immutable]),
+    ("spec.dns", "baseDomain", &[Limit::SetOnce]),
+    ("spec.dns", "baseDomainPrefix", &[Limit::Immutable]),
+    ("spec.dns", "privateZoneID", &[Limit::SetOnce]),
+    ("spec.dns", "publicZoneID", &[Limit::SetOnce]),
+    ("spec.etcd", "managementType", &[Limit::Defaulted("Managed")]),
+    (STORAGE, "restoreSnapshotURL", &[Limit::Immutable, Limit::SetAtCreation]),
+    (VOLUME, "size", &[Limit::Defaulted("8Gi")]),
+    (VOLUME, "storageClassName", &[Limit::Immutable]),
+    ("spec.networking", "allocateNodeCIDRs", &[Limit::Immutable]),
+    ("spec.networking", "clusterNetwork", &[Limit::Defaulted("[{cidr: 10.132.0.0/14}]")]),
+    ("spec.networking", "machineNetwork", &[Limit::Immutable]),
+    ("spec.networking", "serviceNetwork", &[Limit::Defaulted("[{cidr: 172.31.0.0/16}]")]),
+    ("spec.networking.apiServer", "advertiseAddress", &[Limit::Immutable]),
+    ("spec.networking.apiServer", "port", &[Limit::Immutable]),
+    (NETWORK_OPERATOR, "disableMultiNetwork", &[Limit::Defaulted("false")]),
+    (NETWORK_OPERATOR, "ovnKubernetesConfig", &[Limit::Permanent]),
+    (OVN, "mtu", &[Limit::Immutable, Limit::Permanent]),
+    (OVN, "v4InternalSubnet", &[Limit::Immutable, Limit::Permanent]),
+    (OVN, "v6InternalSubnet", &[Limit::Immutable, Limit::Permanent]),
+    (OVN, "ipv6", &[Limit::Permanent]),
+    (OVN_IPV6, "internalJoinSubnet", &[Limit::Immutable, Limit::Permanent]),
+    (OVN_IPV6, "internalTransitSwitchSubnet", &[Limit::Immutable, Limit::Permanent]),
     (AZURE, "location", &[Limit::Immutable]),
     (AZURE, "resourceGroup", &[Limit::Defaulted("default")]),
     (AZURE, "subscriptionID", &[Limit::Immutable]),
@@ -55,11 +95,13 @@ struct FrozenField {
 fn frozen_fields(cluster: Placed<'_>) -> Vec<FrozenField> {
     let cluster = cluster.open();
     let read = |(parent, key, limits): &(&'static str, &'static str, &[Limit])| {
+        let is_defaulted =
+            DEFAULTED_BLOCKS.iter().any(|block| parent.starts_with(block) && !cluster.at(block).exists());
         let parent = cluster.at(parent);
         let field = parent.get(key);
         let is_compared = limits.iter().any(|limit| !matches!(limit, Limit::Permanent | Limit::SetAtCreation));
         let value = field.node().map(|it| if is_compared { canonical(it.to_value()) } else { yaml::Value::null() });
-        FrozenField { location: field.location(), value, has_parent: parent.exists() }
+        FrozenField { location: field.location(), value, has_parent: parent.exists() || is_defaulted }
     };
     LIMITS.iter().map(read).collect()
 }
@@ -111,6 +153,14 @@ impl Limit {
         let is_comparable = !old.is_placeholder() && !new.is_placeholder();
         match self {
             Self::Immutable if is_comparable => changed(old.value.as_ref()?, new.value.as_ref()?),
+            Self::SetOnce if is_comparable && old.text() != Some("") => {
+                changed(old.value.as_ref()?, new.value.as_ref()?)
+            }
+            Self::NoUpgrade if is_comparable => {
+                let (was, is) = (old.text()?, new.text()?);
+                let is_refused = was.ends_with("NoUpgrade") && was != is || was == "OKD" && is.is_empty();
+                is_refused.then(|| format!("cannot be changed from `{was:.200}`"))
+            }
             Self::Defaulted(default) if is_comparable => {
                 let default = Tree::parse(*default).ok().filter(|_| absence_counts).map(|tree| tree.root().to_value());
                 changed(old.value.as_ref().or(default.as_ref())?, new.value.as_ref().or(default.as_ref())?)
