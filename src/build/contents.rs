@@ -4,23 +4,23 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::chart::JUDGED_WORDS;
+use super::comparison::Side;
+use super::coverage::environments::{Extent, Gap};
 use super::data;
 use super::layout::Layout;
-use super::load::Side;
-use super::origins::{self, Origins};
-use super::overlays::Overlays;
-use super::passed_over::{self, PassedOver};
+use super::origins::{self, Origins, about};
 use super::plan::{Plan, Role, is_left_out};
 use super::recipe::{Builder, Notes, Recipe};
 use super::tools::failure;
 use super::tree::keep;
-use crate::cluster::HOSTED_CLUSTER;
+use crate::cluster;
 use crate::config::{self, Setting};
 use crate::intent::{BuildInputs, Deployed};
 use crate::krm::build_rules::{ELSEWHERE, FAILED, NO_OBJECTS, REMOTE, UNKNOWN_VALUES};
-use crate::krm::{Finding, Item, Key, Package, Parsed, ReadError, Report, Severity, Source};
+use crate::krm::{Finding, Item, Key, Parsed, ReadError, Report, Severity, Source};
 use crate::yaml::{self, MAX_PIECES};
+
+const IN_PART: &str = "was built in part";
 
 /// An environment before its configs are read.
 pub struct Part {
@@ -39,12 +39,9 @@ pub struct Part {
 /// An environment that could not be built, or only in part.
 pub struct Unbuilt {
     pub name: String,
-    /// Empty if they go without saying.
     pub findings: Vec<Finding>,
     /// Some of its files are in the repository.
     pub has_files: bool,
-    /// It may hold an object that is judged.
-    pub matters: bool,
 }
 
 #[derive(Default)]
@@ -56,7 +53,8 @@ pub struct Contents {
     pub(super) elsewhere: usize,
     /// The files, or documents of them, that were passed over.
     pub unreadable: Vec<Unreadable>,
-    pub(super) passed_over: Vec<PassedOver>,
+    /// All that is not known of the environments, for a comparison to account for.
+    pub(super) gaps: Vec<Gap>,
     pub report: Report,
     pub origins: Origins,
     /// The objects of `--config`.
@@ -96,29 +94,42 @@ impl Part {
         Self { name, folder, settings, build_inputs, ..Self::loose(Vec::new(), deployment) }
     }
 
+    fn leave_out_others(&mut self, plan: &Plan) {
+        if !plan.others_objects.is_empty() {
+            self.items
+                .retain(|item| !plan.others_objects.contains(&(item.key().kind.clone(), item.key().name.clone())));
+        }
+    }
+
     pub fn is_loose(&self) -> bool {
         self.name.is_empty()
     }
 
     pub fn clusters(&self) -> impl Iterator<Item = &Item<'static>> {
-        self.items.iter().filter(|item| item.key().is(HOSTED_CLUSTER))
+        self.items.iter().filter(|item| cluster::is_cluster(item))
     }
 }
 
 impl Contents {
     /// Fails only for a named file that cannot be read, and for too many objects.
-    pub(super) fn build(layout: Layout, builder: &Builder, side: Side) -> Result<Self> {
-        let Layout { plans, loose, unlisted, unreadable, report } = layout;
-        let unreadable = unreadable.into_iter().map(|error| Unreadable { error, source: None }).collect();
-        let mut contents = Self { side, unreadable, report, ..Self::default() };
-        builder.prepare(&plans);
+    pub(super) fn build(layout: &Layout, plans: &[&Plan], builder: &Builder, side: Side) -> Result<Self> {
+        let unreadable =
+            |it: &ReadError| Unreadable { error: ReadError::new(&it.file, it.cause.clone()), source: None };
+        let mut contents = Self {
+            side,
+            unreadable: layout.unreadable.iter().map(unreadable).collect(),
+            report: layout.report.iter().cloned().collect(),
+            ..Self::default()
+        };
+        builder.prepare(plans.iter().copied());
 
-        let (certain, included): (Vec<_>, Vec<_>) = plans.iter().partition(|plan| plan.includers.is_empty());
+        let (certain, included): (Vec<&Plan>, Vec<_>) = plans.iter().partition(|plan| plan.includers.is_empty());
         let mut foreign = Vec::new();
         for plan in certain {
             match contents.part_of(plan, builder)? {
-                Ok(part) => {
+                Ok(mut part) => {
                     contents.report_gaps(plan);
+                    part.leave_out_others(plan);
                     contents.parts.push(part);
                 }
                 Err(finding) if finding.rule == &ELSEWHERE => foreign.push((plan, *finding)),
@@ -128,8 +139,9 @@ impl Contents {
                     let is_consequence = !left_out.is_empty() && plan.recipe.is_ok() && finding.rule == &FAILED;
                     let causes =
                         left_out.into_iter().chain((!is_consequence).then(|| with_chart_advice(plan, *finding)));
-                    contents.add_unbuilt(plan, "was not built", causes);
-                    let part = contents.as_written(plan)?;
+                    contents.add_unbuilt(plan, false, causes);
+                    let mut part = contents.as_written(plan)?;
+                    part.leave_out_others(plan);
                     contents.parts.extend((!part.items.is_empty()).then_some(part));
                 }
             }
@@ -139,11 +151,18 @@ impl Contents {
             contents.add_included(plan, builder)?;
         }
 
-        let (items, unlisted) = (contents.read(&loose)?, contents.read(&unlisted)?);
+        let (items, unlisted) = (contents.read(&layout.loose)?, contents.read(&layout.unlisted)?);
         contents.parts.insert(0, Part::loose(items, Deployed::Yes));
         contents.parts.extend((!unlisted.is_empty()).then(|| Part::loose(unlisted, Deployed::No)));
-        contents.passed_over = passed_over::values_files(&plans);
         Ok(contents)
+    }
+
+    /// Whether anything was there to be read or built.
+    pub(super) fn has_objects(&self) -> bool {
+        let mut items = self.parts.iter().flat_map(|part| &part.items);
+        items.any(|item| !item.key().kind.is_empty() || cluster::is_cluster(item))
+            || !self.gaps.is_empty()
+            || !self.unreadable.is_empty()
     }
 
     /// Keeps, of the files that their kustomization does not list, only what is never applied anyway.
@@ -186,7 +205,7 @@ impl Contents {
         })
     }
 
-    /// The files of an environment that cannot be built, with each cluster merged with its plain patches.
+    /// The files of an environment that cannot be built. No patch is applied.
     fn as_written(&mut self, plan: &Plan) -> Result<Part> {
         let mut seen = HashSet::new();
         let mut of_role = |role| {
@@ -196,12 +215,7 @@ impl Contents {
         let mut items = self.read(&of_role(Role::Resource))?;
         // The file of a generator need not be YAML.
         items.extend(of_role(Role::Settings).into_iter().flat_map(|source| source.readable_items().0));
-        let (mut package, mut report) = (Package::new(items), Report::default());
-        self.origins.overlays.push(Overlays::merge(&mut package, &mut report));
-        if plan.includers.is_empty() {
-            self.report.extend(report);
-        }
-        Ok(Part { items: package.items().cloned().collect(), ..Part::of(plan) })
+        Ok(Part { items, ..Part::of(plan) })
     }
 
     fn built(&mut self, plan: &Plan, text: &str, notes: &Notes, part: Part) -> Parsed<Part> {
@@ -249,25 +263,31 @@ impl Contents {
         Ok(())
     }
 
-    fn add_unbuilt(&mut self, plan: &Plan, outcome: &str, causes: impl IntoIterator<Item = Finding>) {
-        let findings = causes.into_iter().map(|cause| about(plan, outcome, cause)).collect();
-        let has_files = !plan.inputs.files.is_empty();
-        let matters = !has_files || plan.inputs.may_mention(&JUDGED_WORDS);
-        self.unbuilt.push(Unbuilt { name: plan.name.clone(), findings, has_files, matters });
+    fn add_unbuilt(&mut self, plan: &Plan, is_built_in_part: bool, causes: impl IntoIterator<Item = Finding>) {
+        let outcome = if is_built_in_part { IN_PART } else { "was not built" };
+        let findings: Vec<_> = causes.into_iter().map(|cause| about(plan, outcome, cause)).collect();
+        for cause in &findings {
+            let extent = if is_built_in_part && cause.rule == &REMOTE { Extent::RemoteBase } else { Extent::Objects };
+            self.add_gap(plan, extent, cause);
+        }
+        self.unbuilt.push(Unbuilt { name: plan.name.clone(), findings, has_files: !plan.inputs.files.is_empty() });
+    }
+
+    fn add_gap(&mut self, plan: &Plan, extent: Extent, cause: &Finding) {
+        self.gaps.push(Gap { plan: plan.clone(), extent, cause: cause.clone() });
     }
 
     fn report_gaps(&mut self, plan: &Plan) {
-        const OUTCOME: &str = "was built in part";
-        let has_cluster = plan.inputs.may_mention(&[HOSTED_CLUSTER.name]);
+        let has_cluster = plan.inputs.may_mention(&cluster::WORDS);
         let (left_out, others) = gaps_of(plan, if has_cluster { Severity::Warning } else { Severity::Info });
         if !left_out.is_empty() {
-            self.add_unbuilt(plan, OUTCOME, left_out);
+            self.add_unbuilt(plan, true, left_out);
         }
-        for mut gap in others {
-            if gap.rule == &UNKNOWN_VALUES && !has_cluster {
-                gap.severity = Severity::Info;
-            }
-            self.report.add(about(plan, OUTCOME, gap));
+        for gap in others {
+            let lacks_values = gap.rule == &UNKNOWN_VALUES;
+            let gap = about(plan, IN_PART, gap.note_if(lacks_values && !has_cluster));
+            self.add_gap(plan, if lacks_values { Extent::Values } else { Extent::Source }, &gap);
+            self.report.add(gap);
         }
     }
 
@@ -277,8 +297,10 @@ impl Contents {
         foreign.iter().for_each(|(_, finding)| *counts.entry(finding.problem.clone()).or_insert(0_usize) += 1);
         self.elsewhere = foreign.len();
         for (plan, finding) in foreign {
-            let Some(count) = counts.remove(&finding.problem) else { continue };
+            let count = counts.remove(&finding.problem);
             let finding = about(plan, "was not checked", finding);
+            self.add_gap(plan, Extent::Source, &finding);
+            let Some(count) = count else { continue };
             self.report.add(match count - 1 {
                 0 => finding,
                 others => finding.with_detail("also", format!("{others} more from there")),
@@ -315,11 +337,6 @@ fn with_chart_advice(plan: &Plan, mut cause: Finding) -> Finding {
         cause.fix.push_str("; if it needs more values than its own, check what `helm template` prints with them");
     }
     cause
-}
-
-/// `outcome` completes "this environment".
-fn about(plan: &Plan, outcome: &str, cause: Finding) -> Finding {
-    origins::at_own_file(Finding { problem: format!("this environment {outcome}: {}", cause.problem), ..cause }, plan)
 }
 
 /// The finding for a named file that holds no object, or any file whose objects stand in a bare array.

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::argocd::{application, application_set};
 use super::data::Data;
 use super::flux;
-use super::kustomize::LOCAL_CONFIG;
 use super::lookup::{Found, Lookup, Test};
 use super::plan::{Deployment, Inputs, Plan, Text};
 use super::recipe::{Builder, Recipe};
@@ -14,6 +13,7 @@ use crate::intent;
 use crate::krm::Parsed;
 use crate::krm::build_rules::ELSEWHERE;
 use crate::krm::rules::NOT_FOLLOWED;
+use crate::krm::{LOCAL_CONFIG, is_local_config};
 use crate::yaml::{self, Value};
 
 /// A text without any of these holds no deployer.
@@ -74,7 +74,7 @@ impl Deployer {
             "ApplicationSet" if is_in(ARGO_CD) => Kind::ApplicationSet,
             _ => return None,
         };
-        if object.at("metadata.annotations").get(LOCAL_CONFIG).as_str().is_some_and(|value| value != "false") {
+        if object.at("metadata.annotations").get(LOCAL_CONFIG).as_str().is_some_and(is_local_config) {
             return None;
         }
         // Without one of these it is a patch, or an export of the status alone.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::chart::{self, JUDGED_WORDS, Release};
+use super::coverage::environments::{Extent, Gap};
 use super::data::Data;
 use super::deployer;
 use super::follow::{Follower, Start};
@@ -15,7 +16,7 @@ use super::recipe::Builder;
 use super::repository::Repository;
 use super::selection::Selection;
 use super::tree::{Found, Walk};
-use crate::cluster::HOSTED_CLUSTER;
+use crate::cluster;
 use crate::krm::build_rules::{ELSEWHERE, NOT_LISTED, REMOTE};
 use crate::krm::{Finding, ReadError, Report, Severity, Source};
 
@@ -27,6 +28,10 @@ pub struct Layout {
     /// The same in a folder from which an environment picks other files.
     pub unlisted: Vec<&'static Source>,
     pub unreadable: Vec<ReadError>,
+    /// Every file that an environment or a chart reads, in the named paths or not.
+    pub read: HashSet<PathBuf>,
+    /// The charts and outside environments that are not among `plans`, and that a change may still touch.
+    pub gaps: Vec<Gap>,
     pub report: Report,
 }
 
@@ -53,7 +58,7 @@ impl EnvironmentFinder<'_> {
         let tops = self.tops(&folders);
         let in_folders: HashSet<_> =
             folders.iter().flat_map(|it| it.plan.inputs.files.iter().filter(|file| self.claims(it, file))).collect();
-        let loose: Vec<_> = self.walk.files.iter().filter(|file| !in_folders.contains(&file.path)).collect();
+        let loose: Vec<_> = self.files().filter(|file| !in_folders.contains(&file.path)).collect();
 
         let mut layout = Layout::default();
         let mut plans = self.deployed_by_objects(&tops, &loose);
@@ -64,25 +69,38 @@ impl EnvironmentFinder<'_> {
         for top in tops.iter().filter(stands_alone) {
             if self.is_listed(&top.path) {
                 plans.push(top.plan.clone());
-            } else {
+            } else if self.walk.contains(&top.file) {
                 layout.report.add(self.not_listed(top));
             }
         }
-        let loose: Vec<_> = loose.into_iter().filter(|file| !deployed.contains(&file.path)).collect();
-        let loose = self.take_listed_folders(loose, &mut plans);
+        layout.read = deployed.iter().chain(in_folders).cloned().collect();
+        let mut folders = folders;
+        folders.retain(|folder| self.walk.contains(&folder.file));
+        layout.gaps = self.narrow(&mut plans, &folders.iter().flat_map(|it| &it.plan.inputs.files).collect());
+
+        let outside: HashSet<_> = self.walk.outside.iter().map(|file| &file.path).collect();
+        let loose = loose.into_iter().filter(|file| !deployed.contains(&file.path) && !outside.contains(&file.path));
+        let loose = self.take_listed_folders(loose.collect(), &mut plans);
         self.report_idle_patterns(&plans, &mut layout.report);
         let passed_over = folders.iter().filter(|it| it.is_inert && !deployed.contains(&it.file));
-        layout.report.extend(passed_over.filter_map(|folder| self.remote_dependency(folder)));
+        for gap in passed_over.filter_map(|folder| self.remote_dependency(folder)) {
+            layout.report.add(gap.cause.clone());
+            layout.gaps.push(gap);
+        }
         layout.plans = with_distinct_names(plans);
         layout.plans.extend(self.included(&folders, &layout.plans));
         self.place_loose_files(&loose, &folders, &mut layout);
         layout
     }
 
+    fn files(&self) -> impl Iterator<Item = &Found> {
+        self.walk.files.iter().chain(&self.walk.outside)
+    }
+
     fn folders(&self) -> Vec<Folder> {
         let (repository, tree) = (self.repository, self.repository.tree);
         let mut folders = Vec::new();
-        for file in self.walk.files.iter().map(|file| &file.path) {
+        for file in self.files().map(|file| &file.path) {
             let Some(path) = file.parent().filter(|_| file.ends_with(chart::FILE_NAME)) else { continue };
             let plan = Plan::of_folder(tree, path, |inputs| Ok(Release::local(repository, path, inputs)?.recipe()));
             let is_library = repository.document(file).is_ok_and(|chart| chart.get("type").text() == "library");
@@ -93,7 +111,7 @@ impl EnvironmentFinder<'_> {
             folders.push(folder);
         }
         let in_charts: HashSet<_> = folders.iter().flat_map(|chart| chart.plan.inputs.files.clone()).collect();
-        for file in self.walk.files.iter().map(|file| &file.path).filter(|file| !in_charts.contains(*file)) {
+        for file in self.files().map(|file| &file.path).filter(|file| !in_charts.contains(*file)) {
             let is_named_so = kustomize::FILE_NAMES.iter().any(|name| file.ends_with(name));
             let is_its_kustomization =
                 |path: &&Path| is_named_so && kustomize::file_in(tree, path).as_ref() == Some(file);
@@ -131,7 +149,7 @@ impl EnvironmentFinder<'_> {
     fn claims(&self, folder: &Folder, file: &Path) -> bool {
         let is_this = |source| self.repository.tree.source(file).is_ok_and(|own| std::ptr::eq(own, source));
         let is_patch = || folder.plan.inputs.texts.iter().any(|it| it.role == Role::Settings && is_this(it.source));
-        !folder.is_component() || !matches!(self.purpose, Purpose::Review) && is_patch()
+        !folder.is_component() || self.purpose.prints_the_input() && is_patch()
     }
 
     fn is_named(&self, folder: &Folder) -> bool {
@@ -156,7 +174,7 @@ impl EnvironmentFinder<'_> {
             Some(Start { file: file.path.clone(), plan: Plan::of_files(tree, source.name.clone(), [&file.path]) })
         };
         let starts = tops.iter().map(of_top).chain(loose.iter().filter_map(of_file)).collect();
-        let sources = self.walk.files.iter().filter_map(|file| file.source.as_ref().ok().copied());
+        let sources = self.files().filter_map(|file| file.source.as_ref().ok().copied());
         let is_wanted = |plan: &Plan| self.is_wanted(plan);
         let written = Written::new(sources.collect());
         let follower = Follower { repository: self.repository, builder: self.builder, written, is_wanted: &is_wanted };
@@ -182,7 +200,7 @@ impl EnvironmentFinder<'_> {
         // The object applies the rest of the repository itself, so printing that would apply it twice.
         folder.map_or(plan.recipe.is_err(), |folder| {
             !output_dir.as_ref().is_some_and(|output| folder.starts_with(output))
-                && (self.walk.contains(folder) || plan.inputs.may_mention(&[HOSTED_CLUSTER.name]))
+                && (self.walk.contains(folder) || plan.inputs.may_mention(&cluster::WORDS))
         })
     }
 
@@ -211,11 +229,12 @@ impl EnvironmentFinder<'_> {
     }
 
     /// A chart that only wraps a remote one seldom makes a cluster, but nothing here can tell.
-    fn remote_dependency(&self, chart: &Folder) -> Option<Finding> {
+    fn remote_dependency(&self, chart: &Folder) -> Option<Gap> {
         let cause = chart.plan.recipe.as_ref().err().filter(|it| it.rule == &REMOTE && !chart.is_component())?;
         let problem = format!("this chart was not checked: {}", cause.problem);
         let file = Some(self.repository.tree.shown(&chart.file));
-        Some(Finding { file, ..Finding::new(&ELSEWHERE, problem, &cause.fix) })
+        let cause = Finding { file, ..Finding::new(&ELSEWHERE, problem, &cause.fix) };
+        Some(Gap { plan: chart.plan.clone(), extent: Extent::Source, cause })
     }
 
     fn report_idle_patterns(&self, plans: &[Plan], report: &mut Report) {
@@ -242,7 +261,7 @@ impl EnvironmentFinder<'_> {
             }
         }
         let may_be_deployed = |folder: &&Folder| {
-            !folder.is_inert && !self.is_in_base(&folder.path) && folder.plan.inputs.may_mention(&[HOSTED_CLUSTER.name])
+            !folder.is_inert && !self.is_in_base(&folder.path) && folder.plan.inputs.may_mention(&cluster::WORDS)
         };
         let plan = |folder: &Folder| Some(Plan { includers: includers.remove(&*folder.path)?, ..folder.plan.clone() });
         folders.iter().filter(may_be_deployed).filter_map(plan).collect()

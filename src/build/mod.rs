@@ -6,13 +6,17 @@
 //!
 //! A [`tree::Tree`] is the files of one revision. The [`layout`] says which of them make an environment, and gives
 //! each a [`plan::Plan`]. Its recipe holds every byte that kustomize or helm may read, and they run on a copy of those
-//! in a scratch folder. Whatever fails on the way is a finding, and its files are then judged as they are written.
+//! in a scratch folder. Whatever fails on the way is a finding, and its files are then checked as they are written.
+//!
+//! A [`comparison`] does that for two revisions, and [`coverage`] accounts for every file that differs.
 
 mod argocd;
 mod arguments;
 mod budget;
 mod chart;
+mod comparison;
 mod contents;
+mod coverage;
 mod data;
 mod deployer;
 mod flux;
@@ -23,14 +27,12 @@ mod key_secrets;
 mod known_fields;
 mod kustomize;
 mod layout;
+mod left_out;
 mod load;
 mod lookup;
 mod origins;
 mod orphans;
-mod overlays;
 mod packed;
-mod passed_over;
-mod past;
 mod patterns;
 mod plan;
 mod progress;
@@ -42,15 +44,18 @@ mod sandbox;
 mod schemas;
 mod selection;
 mod sharing;
+mod surroundings;
+mod survey;
 mod tool_errors;
 mod tools;
 mod tree;
 
 pub use argocd::settings as plugin_settings;
+pub use comparison::{Base, Comparison, Scope};
 pub use contents::Contents;
-pub use load::{Loader, Past, Purpose, Request, Scope};
+pub use load::{Loader, Purpose, Request};
 pub use progress::Verbosity;
-pub use revision::{Revision, Revisions};
+pub use revision::Revision;
 pub use runs::Run;
 pub use sandbox::become_builder;
 pub use tools::Tools;

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::load::Side;
-use super::overlays::Overlays;
+use super::comparison::Side;
 use super::plan::{Plan, Role, Text};
 use crate::functions::findings;
 use crate::krm::{Field, Finding, Item, Key, Kind, Location, Object, Source, placeholder, secret};
@@ -21,8 +20,6 @@ pub struct Origins {
     built: HashMap<String, Built>,
     /// By its name, each file that an environment lists, and the first that does.
     written: HashMap<String, (&'static Source, Option<String>)>,
-    /// The clusters that were merged with their patches without kustomize.
-    pub(super) overlays: Vec<Overlays<'static>>,
 }
 
 struct Built {
@@ -43,14 +40,9 @@ pub fn is_built(file: &str) -> bool {
     file.contains(BUILT)
 }
 
-/// A duplicate names the place of the first copy, and a line in a builder's output means nothing to the user.
-fn without_built_names(problem: &str) -> String {
-    let reworded = || {
-        let (start, place) = problem.split_once("(first at ")?;
-        let (environment, line) = place.split_once(BUILT)?.1.split_once(">:")?;
-        Some(format!("{start}(first in the environment {environment}){}", line.split_once(')')?.1))
-    };
-    reworded().unwrap_or_else(|| problem.into())
+/// `cause`, as a finding on the environment. `outcome` completes "this environment".
+pub fn about(plan: &Plan, outcome: &str, cause: Finding) -> Finding {
+    at_own_file(Finding { problem: format!("this environment {outcome}: {}", cause.problem), ..cause }, plan)
 }
 
 /// `finding` in the environment's own file, unless it has a place already.
@@ -86,7 +78,6 @@ impl Origins {
         for (name, written) in other.written {
             self.written.entry(name).or_insert(written);
         }
-        self.overlays.extend(other.overlays);
     }
 
     /// The object at each location, as it is written among the resources.
@@ -108,11 +99,13 @@ impl Origins {
 
 impl findings::Origins for Origins {
     fn locate(&self, findings: &mut [Finding]) {
-        self.overlays.iter().for_each(|overlays| overlays.relocate(findings));
         let mut documents = Documents::default();
         for finding in findings {
-            if is_built(&finding.problem) {
-                finding.problem = without_built_names(&finding.problem);
+            // A line in a builder's output means nothing to the user.
+            if let Some(related) = &mut finding.related
+                && let Some(built) = self.built.get(&related.file)
+            {
+                (related.file, related.line) = (format!("the environment {}", built.environment), None);
             }
             let Some(file) = &finding.file else { continue };
             if let Some(built) = self.built.get(file) {
@@ -318,15 +311,4 @@ fn find_word(line: &str, word: &str) -> Option<Range<usize>> {
     spans
         .filter(|span| !span.is_empty())
         .find(|span| !line[..span.start].ends_with(continues) && !line[span.end..].starts_with(continues))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_duplicate_names_the_environment_of_a_built_copy() {
-        let problem = without_built_names("it appears twice (first at prod/<built for prod>:12), and so on");
-        assert_eq!(problem, "it appears twice (first in the environment prod), and so on");
-    }
 }

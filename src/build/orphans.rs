@@ -12,7 +12,7 @@ use super::layout::Layout;
 use super::plan::{Plan, Role, mentions};
 use super::tree::Tree;
 use super::{chart, kustomize};
-use crate::cluster::HOSTED_CLUSTER;
+use crate::cluster;
 use crate::config;
 use crate::krm::{GROUP, Source};
 
@@ -66,13 +66,13 @@ fn set_aside_dropped(before: &Layout, then: &Tree, after: &mut Layout, now: &Tre
         return;
     }
     let was_deployed = |source: &Source| deployed.contains(&now.label_of_shown(&source.name));
-    for plan in after.plans.iter_mut().filter(|plan| !plan.inputs.may_mention(&[HOSTED_CLUSTER.name])) {
+    for plan in after.plans.iter_mut().filter(|plan| !plan.inputs.may_mention(&cluster::WORDS)) {
         plan.is_dropped = match plan.deployer() {
             Some(deployer) => deployer.is_orphan,
             None => plan.inputs.texts.last().is_some_and(|own| was_deployed(own.source)),
         };
     }
-    let is_dropped = |source: &mut &Source| was_deployed(source) && !mentions(source, &[HOSTED_CLUSTER.name]);
+    let is_dropped = |source: &mut &Source| was_deployed(source) && !mentions(source, &cluster::WORDS);
     after.unlisted.extend(after.loose.extract_if(.., is_dropped));
 }
 

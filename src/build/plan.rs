@@ -1,5 +1,6 @@
 //! An environment before it is built: its name, its recipe, and the files that it is made of.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::kustomize::Included;
@@ -25,6 +26,8 @@ pub struct Plan {
     pub is_dropped: bool,
     /// For a kustomization that may be a mere base: the environments that include it and change it.
     pub includers: Vec<Includer>,
+    /// For one outside the named paths: the kind and name of each object that has nothing to do with them.
+    pub others_objects: HashSet<(String, String)>,
 }
 
 #[derive(Clone)]
@@ -102,7 +105,16 @@ impl Text {
 impl Plan {
     pub fn new(tree: &Tree, name: String, recipe: Parsed<Recipe>, inputs: Inputs) -> Self {
         let shown_folder = inputs.folder.as_ref().map(|folder| tree.shown(folder));
-        Self { name, shown_folder, recipe, inputs, deployment: None, is_dropped: false, includers: Vec::new() }
+        Self {
+            name,
+            shown_folder,
+            recipe,
+            inputs,
+            deployment: None,
+            is_dropped: false,
+            includers: Vec::new(),
+            others_objects: HashSet::new(),
+        }
     }
 
     /// The plan for the folder that `recipe` works out.

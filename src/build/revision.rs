@@ -7,7 +7,7 @@ use super::key_secrets::KeySecrets;
 use super::origins::Origins;
 use super::plan::mentions;
 use super::sharing;
-use crate::cluster::HOSTED_CLUSTER;
+use crate::cluster::{self, HOSTED_CLUSTER};
 use crate::config::{Config, Configs, Setting, check};
 use crate::functions::check::UNREADABLE;
 use crate::functions::findings::{self, Findings, Policy, Review, Sources};
@@ -22,7 +22,7 @@ const OBJECT_WORDS: [&str; 4] = ["apiVersion", "kind:", "\"kind\"", HOSTED_CLUST
 pub struct Revision {
     pub environments: Vec<Environment<'static>>,
     /// The names of those that could not be built. Each is among the environments as it is written, if it has files.
-    pub unbuilt: Vec<String>,
+    pub unbuilt: HashSet<String>,
     /// How many come from other repositories.
     pub elsewhere: usize,
     /// How many objects were read.
@@ -39,14 +39,6 @@ pub struct Revision {
     pub(super) origins: Origins,
 }
 
-pub struct Revisions {
-    /// Empty if none was asked for.
-    pub before: Revision,
-    pub after: Revision,
-    /// How many environments were left out of both, for being the same.
-    pub unchanged: usize,
-}
-
 impl Revision {
     /// The last step of a command, for the findings on this revision.
     pub fn finish(&self, report: Report, policy: Policy<'_>) -> Findings {
@@ -59,7 +51,7 @@ impl Revision {
 
     /// The policy that its check configs give.
     pub fn review_policy(&self, denies_warnings: bool) -> Review<'_> {
-        Review { configs: &self.check_configs, denies_warnings }
+        Review { configs: &self.check_configs, denies_warnings, ..Review::default() }
     }
 
     /// Each HostedCluster as it is written in its own file. `None` for one that a chart makes.
@@ -80,7 +72,6 @@ impl Contents {
         };
         revision.report.extend(self.unbuilt.drain(..).flat_map(|unbuilt| unbuilt.findings));
         revision.report.extend(self.unreadable.iter().map(Unreadable::finding));
-        revision.report.extend(self.passed_over.drain(..).map(|it| it.finding));
         self.prepare_parts();
         let shares = sharing::share(&self.parts, &self.given);
         let has_configs = self.has_configs(&shares.configs);
@@ -95,7 +86,8 @@ impl Contents {
             let configs =
                 read_configs(&configs, has_defaults, &[&self.settings[..], &part.settings].concat(), &mut own);
             if part.deployment != Deployed::PossiblyBase {
-                revision.objects += part.items.iter().filter(|item| !item.key().kind.is_empty()).count();
+                revision.objects +=
+                    part.items.iter().filter(|item| !item.key().kind.is_empty() || cluster::is_cluster(item)).count();
                 revision.check_configs.extend(configs.check.iter().cloned());
             }
             add_exports(&mut part, &configs, &exports);

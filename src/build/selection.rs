@@ -16,6 +16,8 @@ use crate::krm::{Finding, Item, Package, Report};
 pub struct PathPattern {
     /// One for each folder that it may start from.
     absolute: Vec<Pattern>,
+    /// What tells it in both revisions: the folder of its config, and its text. `None` for that of a flag.
+    identity: Option<(String, String)>,
     /// The config that has it, and its place there.
     pub origin: Option<(Config<check::Spec>, String)>,
 }
@@ -26,7 +28,11 @@ impl PathPattern {
             let base = PathBuf::from(Pattern::escape(&base.to_string_lossy()));
             Pattern::new(&path_clean::clean(base.join(text)).to_string_lossy())
         };
-        Ok(Self { absolute: bases.iter().map(below).collect::<Result<_, _>>()?, origin: None })
+        Ok(Self { absolute: bases.iter().map(below).collect::<Result<_, _>>()?, identity: None, origin: None })
+    }
+
+    fn is_in(&self, patterns: &[Self]) -> bool {
+        self.identity.is_none() || patterns.iter().any(|other| other.identity == self.identity)
     }
 
     pub fn matches(&self, path: &Path) -> bool {
@@ -74,7 +80,10 @@ impl Selection {
                 for (index, text) in texts.iter().enumerate() {
                     let place = format!("{key}.{index}");
                     match PathPattern::new(text, &bases) {
-                        Ok(pattern) => patterns.push(PathPattern { origin: Some((config.clone(), place)), ..pattern }),
+                        Ok(pattern) => {
+                            let identity = Some((tree.label(&folder), text.clone()));
+                            patterns.push(PathPattern { identity, origin: Some((config.clone(), place)), ..pattern });
+                        }
                         Err(error) => report.add(invalid(&config, &place, &error)),
                     }
                 }
@@ -94,11 +103,22 @@ impl Selection {
         self.environments.iter().any(|pattern| pattern.matches(folder))
     }
 
-    /// What `now` leaves out was not removed, so it is left out of the past too.
-    pub fn inherit(&mut self, now: &Self) {
-        self.exclude.extend(now.exclude.iter().cloned());
-        if self.environments.is_empty() {
-            self.environments.clone_from(&now.environments);
+    /// Whether its configs may leave out something that those of `other` do not.
+    pub fn is_narrower_than(&self, other: &Self) -> bool {
+        let lists_fewer =
+            other.environments.is_empty() || other.environments.iter().any(|it| !it.is_in(&self.environments));
+        self.exclude.iter().any(|pattern| !pattern.is_in(&other.exclude))
+            || !self.environments.is_empty() && lists_fewer
+    }
+
+    /// Leaves out no more than `other` does.
+    pub fn widen_to(&mut self, other: &Self) {
+        self.exclude.retain(|pattern| pattern.is_in(&other.exclude));
+        self.exclude.extend(other.exclude.iter().cloned());
+        if other.environments.is_empty() {
+            self.environments.clear();
+        } else if !self.environments.is_empty() {
+            self.environments.extend(other.environments.iter().cloned());
         }
     }
 }

@@ -8,8 +8,8 @@ use anyhow::{Result, bail};
 
 use super::input;
 use super::output::Summary;
-use crate::build::{self, Loader, Past, Purpose, Request, Tools, Verbosity};
-pub use crate::build::{Revision, Revisions, Scope};
+pub use crate::build::Revision;
+use crate::build::{self, Loader, Purpose, Request, Tools, Verbosity};
 use crate::config::Setting;
 use crate::functions::check::misspelt_clusters;
 use crate::intent::{ClusterId, Deployed, Environment, Intent};
@@ -74,16 +74,6 @@ impl Building {
     }
 }
 
-#[derive(clap::Args)]
-pub struct Previous {
-    /// The revision before, as a file or folder
-    #[arg(long, value_name = "PATH", conflicts_with = "previous_ref")]
-    pub previous: Vec<PathBuf>,
-    /// The revision before, as the same paths at this Git revision
-    #[arg(long, value_name = "GIT_REV")]
-    pub previous_ref: Option<String>,
-}
-
 #[derive(clap::Args, Default)]
 pub struct ClusterFilter {
     /// Only this HostedCluster, as NAME or NAMESPACE/NAME
@@ -131,17 +121,6 @@ impl Input {
     }
 }
 
-impl Previous {
-    pub fn is_given(&self) -> bool {
-        self.past().is_some()
-    }
-
-    fn past(&self) -> Option<Past<'_>> {
-        let paths = (!self.previous.is_empty()).then_some(Past::Paths(&self.previous));
-        self.previous_ref.as_deref().map(Past::Revision).or(paths)
-    }
-}
-
 impl ClusterFilter {
     pub fn name(&self) -> Option<&str> {
         self.cluster.as_deref()
@@ -154,18 +133,14 @@ impl ClusterFilter {
 
 /// For a command that runs none of `check`'s rules.
 pub fn load(input: &Input) -> Result<Revision> {
-    let mut revision = input.loader(Purpose::Review, Vec::new())?.revision()?;
+    load_for(Purpose::Review, input)
+}
+
+pub fn load_for(purpose: Purpose, input: &Input) -> Result<Revision> {
+    let mut revision = input.loader(purpose, Vec::new())?.revision()?;
     let deployed = revision.environments.iter().filter(|it| it.deployment != Deployed::PossiblyBase);
     revision.report.extend(deployed.flat_map(|it| misspelt_clusters(&it.package)));
     Ok(revision)
-}
-
-pub fn load_both(input: &Input, previous: &Previous, scope: Scope) -> Result<Revisions> {
-    let loader = input.loader(Purpose::Review, Vec::new())?;
-    match previous.past() {
-        Some(past) => loader.revisions(&past, scope),
-        None => Ok(Revisions { before: Revision::default(), after: loader.revision()?, unchanged: 0 }),
-    }
 }
 
 impl Revision {

@@ -18,6 +18,7 @@ mod output;
 mod output_dir;
 mod plugin;
 mod render;
+mod review;
 mod rules;
 mod schema;
 mod verify;

@@ -17,6 +17,8 @@ pub struct Spec {
     pub environments: Vec<String>,
     /// Patterns for files and folders that are left out, such as `charts/vendor/**`.
     pub exclude: Vec<String>,
+    /// The IDs of planned changes, as `check` and `diff` print them. Each passes exactly that change.
+    pub approved_changes: Vec<String>,
 }
 
 impl super::Spec for Spec {

@@ -11,7 +11,6 @@ pub fn groups() -> [Vec<&'static Rule>; 2] {
         config::rules::ALL,
         krm::rules::ALL,
         krm::build_rules::ALL,
-        diff::rules::ALL,
         iam::rules::ALL,
         import_ids::rules::ALL,
         issuer::RULES,
@@ -22,7 +21,7 @@ pub fn groups() -> [Vec<&'static Rule>; 2] {
         &shared,
     ]
     .concat();
-    let mut groups = [check::rules().collect(), others];
+    let mut groups = [check::rules().chain(diff::rules::ALL.iter().copied()).collect(), others];
     groups.iter_mut().for_each(|rules| rules.sort_by_key(|rule| rule.id));
     groups
 }

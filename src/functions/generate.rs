@@ -67,6 +67,5 @@ pub fn manifests(package: &Package<'_>, report: &mut Report) -> Vec<ItemId> {
             manifests.push(id);
         }
     }
-    report.drop_repeats();
     manifests
 }

@@ -1,4 +1,4 @@
-//! `check` over the environments of one revision, as their configs would render them, and their changes since another.
+//! `check`'s rules over the environments of one revision, as their configs would render them.
 
 use std::collections::HashSet;
 
@@ -19,8 +19,7 @@ enum Output {
 }
 
 /// Generates into the packages of both revisions. Each finding names its environment; the caller applies the policy.
-pub fn review(now: &mut [Environment<'_>], previous: Option<&mut [Environment<'_>]>) -> Report {
-    let previous = previous.unwrap_or_default();
+pub fn review(now: &mut [Environment<'_>], previous: &mut [Environment<'_>]) -> Report {
     for environment in previous.iter_mut() {
         // Its keys are compared through its Intents, and no rule asks what else `wire` made of it.
         let configs =
@@ -59,7 +58,7 @@ fn pending_configs(environment: &Environment<'_>, output: Output) -> Configs {
         wire: given(&configs.wire, applied.wire.is_empty() && is_due(wire::NAME)),
         capz: given(&configs.capz, applied.capz.is_empty() && is_due(capz::NAME)),
         bootstrap: given(&configs.bootstrap, applied.bootstrap.is_empty() && is_due(bootstrap::NAME)),
-        check: Vec::new(),
+        ..Configs::default()
     }
 }
 

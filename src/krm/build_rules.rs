@@ -6,6 +6,7 @@ pub static ALL: &[&Rule] = &[
     &ELSEWHERE,
     &FAILED,
     &FOREIGN_CODE,
+    &LEFT_OUT,
     &NOT_JUDGED,
     &NOT_LISTED,
     &NO_BUILDER,
@@ -31,8 +32,9 @@ pub static FAILED: Rule = Rule {
     family: Family::Build,
     severity: Severity::Warning,
     summary: "An environment does not build, so what it deploys is not known.",
-    help: "kustomize or helm refused it, a file that it names is missing, or it ran into a limit. `check` then judges \
-        its files as they are written, which can miss a change that a patch or a value makes. `render` fails.",
+    help: "kustomize or helm refused it, a file that it names is missing, or it ran into a limit. `check` then \
+        checks its files one by one, and `render` fails. It is an error in a change that touches the \
+        environment, if that may hold a cluster.",
     example: None,
 };
 
@@ -46,16 +48,25 @@ pub static FOREIGN_CODE: Rule = Rule {
     example: None,
 };
 
+pub static LEFT_OUT: Rule = Rule {
+    id: "build/left-out",
+    family: Family::Build,
+    severity: Severity::Info,
+    summary: "`exclude` or `environments` keeps a cluster out of the output of `render` or `iam`.",
+    help: "A tool that applies the output deletes what it made for that cluster earlier. The review calls the change \
+        that leaves a cluster out destructive.",
+    example: None,
+};
+
 pub static NOT_JUDGED: Rule = Rule {
     id: "build/not-judged",
     family: Family::Build,
     severity: Severity::Info,
-    summary: "A values file that nothing uses, or a HostedCluster inside another object, was not checked.",
-    help: "A chart that no HelmRelease or Application points at is built with its own values alone, and a Template, \
-        ManifestWork or Policy is not unpacked. It is a warning in a change that edits or removes one, which may \
-        drop a key. Expand it yourself, and check that: `check new.yaml --previous old.yaml`. A change that adds a \
-        cluster's file to `exclude` gets this note once. One that points a cluster's Flux or Argo CD source at \
-        another branch, tag or commit gets the warning, since only the files at hand are built.",
+    summary: "A file or object may reach a cluster, and was not checked.",
+    help: "It holds a cluster as a template or inside another object, is the settings of a deployer that is not \
+        followed, or could be a cluster's values. That is a note, and an error in a change that touches it. A \
+        change that points a cluster's source at another branch, tag or commit gets the error too. Render both \
+        revisions with your own tool, and compare those: `check NEW --previous OLD`.",
     example: None,
 };
 
@@ -74,8 +85,8 @@ pub static NO_BUILDER: Rule = Rule {
     family: Family::Build,
     severity: Severity::Warning,
     summary: "An environment needs kustomize or helm, which is not installed.",
-    help: "Put `kustomize` (or `kubectl`) and `helm` on the PATH. Without them `check` follows plain patches by \
-        itself and says what it cannot follow, and `render` fails.",
+    help: "Put `kustomize` (or `kubectl`) and `helm` on the PATH. It is an error if the environment may hold a \
+        cluster, unless a base revision shows that the change does not touch it. `render` always fails.",
     example: None,
 };
 
@@ -104,9 +115,9 @@ pub static SKIPPED: Rule = Rule {
     id: "build/skipped",
     family: Family::Build,
     severity: Severity::Info,
-    summary: "An environment was left unbuilt, as `--no-build` asks.",
-    help: "`check` judges its files as they are written, follows plain patches by itself, and says what it cannot \
-        follow.",
+    summary: "An environment was not built, as `--no-build` asks.",
+    help: "`check` checks its files one by one, and applies no patch. It is an error if the environment may hold a \
+        cluster, unless a base revision shows that the change does not touch it.",
     example: None,
 };
 

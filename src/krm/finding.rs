@@ -13,10 +13,30 @@ pub enum FieldState {
     Placeholder,
 }
 
+/// What a finding is about. One about a change is silenced only as far as the base revision silences it too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concern {
+    /// One revision by itself.
+    Revision,
+    /// A part of a change that was not checked.
+    Gap,
+    /// What a change does to a cluster.
+    Change,
+}
+
+/// Another place that a finding is about.
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub label: &'static str,
+    pub file: String,
+    pub line: Option<u32>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
+    pub concern: Concern,
     pub problem: String,
     /// Empty for a note that asks nothing of the user.
     pub fix: String,
@@ -36,6 +56,8 @@ pub struct Finding {
     /// In the text that was read: a file, or the ResourceList.
     pub position: Option<Position>,
     pub excerpt: Option<Excerpt>,
+    /// It becomes a detail once it is located.
+    pub related: Option<Related>,
     /// The object's `hcp-identity.io/ignore` annotation names the rule.
     pub ignored: bool,
 }
@@ -48,6 +70,7 @@ impl Finding {
         Self {
             rule,
             severity: rule.severity,
+            concern: Concern::Revision,
             problem: problem.into(),
             fix: fix.into(),
             details: Vec::new(),
@@ -60,6 +83,7 @@ impl Finding {
             index: None,
             position: None,
             excerpt: None,
+            related: None,
             ignored: false,
         }
     }
@@ -80,6 +104,11 @@ impl Finding {
 
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    /// This, as an error that stops a change. A placeholder is no excuse there.
+    pub fn stopping(self, concern: Concern) -> Self {
+        Self { concern, severity: Severity::Error, field_state: FieldState::Value, ..self }
     }
 
     /// No more than a warning, where the input cannot settle the matter.
@@ -137,7 +166,7 @@ impl Finding {
 /// The findings so far. It only grows: `functions::findings` alone decides what is shown.
 #[derive(Debug, Default)]
 pub struct Report {
-    pub findings: Vec<Finding>,
+    findings: Vec<Finding>,
 }
 
 impl FromIterator<Finding> for Report {

@@ -11,6 +11,7 @@ use crate::yaml::{Node, Type};
 pub const GROUP: &str = "hcp-identity.io";
 /// Marks a Deployment that holds only additions.
 pub const PARTIAL: &str = "hcp-identity.io/partial";
+pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 const IGNORE: &str = "hcp-identity.io/ignore";
 
 /// A kind of object, with the version in which it is generated. Any version is read.
@@ -39,6 +40,11 @@ impl Kind {
     pub fn key(self, namespace: &str, name: &str) -> Key {
         Key { group: self.group().into(), kind: self.name.into(), namespace: namespace.into(), name: name.into() }
     }
+}
+
+/// Whether this value of [`LOCAL_CONFIG`] keeps an object from being applied. For kustomize all but one do.
+pub fn is_local_config(value: &str) -> bool {
+    value != "false"
 }
 
 fn group_of(api_version: &str) -> &str {
@@ -138,8 +144,7 @@ impl Header {
         for (name, value) in pairs("annotations") {
             header.has_host_annotations |= is_host_annotation(name);
             match name {
-                // kustomize drops an object for every value but this one.
-                "config.kubernetes.io/local-config" => header.local_config = value != "false",
+                LOCAL_CONFIG => header.local_config = is_local_config(value),
                 "internal.config.kubernetes.io/index" | "config.kubernetes.io/index" => {
                     header.index = value.parse().ok()
                 }
@@ -169,7 +174,7 @@ impl Header {
     }
 
     /// The IDs of the rules that the object's annotation silences.
-    pub(super) fn ignored_rules(&self) -> impl Iterator<Item = &str> {
+    pub fn ignored_rules(&self) -> impl Iterator<Item = &str> {
         self.ignore.iter().flat_map(|ids| ids.split(',')).map(str::trim)
     }
 }

@@ -87,13 +87,6 @@ impl<'a> Item<'a> {
         memchr::memmem::find(self.piece.text().as_bytes(), word.as_bytes()).is_some()
     }
 
-    /// This generated item, as if it had been read from `file`.
-    pub fn standing_at(mut self, file: &str) -> Self {
-        self.header.path = Some(HostPath { package: None, file: file.into() }.into());
-        self.header.from_kustomize = false;
-        self
-    }
-
     pub fn key(&self) -> &Key {
         &self.header.key
     }

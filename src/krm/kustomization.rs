@@ -9,7 +9,7 @@ pub fn resolve(kustomization: &Object<'_>, path: &str) -> String {
 }
 
 /// The entries of these lists, in turn.
-pub fn listed<'t>(kustomization: &'t Object<'t>, keys: &'static [&'static str]) -> impl Iterator<Item = Field<'t>> {
+fn listed<'t>(kustomization: &'t Object<'t>, keys: &'static [&'static str]) -> impl Iterator<Item = Field<'t>> {
     keys.iter().flat_map(|key| kustomization.at(key).items())
 }
 

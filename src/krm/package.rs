@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 use super::ownership::Record;
-use super::{Finding, Host, HostPath, Item, Key, Kind, Owner, Parsed, ReadError, Report, Source, parallel, rules};
+use super::{
+    Finding, Host, HostPath, Item, Key, Kind, Owner, Parsed, ReadError, Related, Report, Source, parallel, rules,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ItemId(pub(super) usize);
@@ -110,14 +112,10 @@ impl<'a> Package<'a> {
 
     pub fn duplicate(&self, first: ItemId, second: ItemId) -> Finding {
         let first = self.item(first);
-        let place = match (first.file(), first.first_line()) {
-            (Some(file), Some(line)) if first.source.is_some() => format!(" (first at {file}:{line})"),
-            (Some(file), _) => format!(" (first in {file})"),
-            _ => String::new(),
-        };
-        let problem = format!("{} appears twice{place}, and only one can be applied", first.key());
-        let fix = "remove or rename one";
-        Finding::new(&rules::DUPLICATE, problem, fix).about(self.item(second))
+        let line = first.first_line().filter(|_| first.source.is_some());
+        let related = first.file().map(|file| Related { label: "first", file: file.into(), line });
+        let problem = format!("{} appears twice, and only one can be applied", first.key());
+        Finding { related, ..Finding::new(&rules::DUPLICATE, problem, "remove or rename one").about(self.item(second)) }
     }
 
     /// Reports each generated object that its file holds again, as it does after a run that was not shown the first.

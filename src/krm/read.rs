@@ -13,7 +13,7 @@ pub(super) const FUNCTION_CONFIG: &str = "functionConfig";
 const MAX_LIST_NESTING: usize = 8;
 
 /// A text to read, and the name that findings give it.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub name: String,
     pub text: String,

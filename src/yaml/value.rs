@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::scalar::{self, Type};
 use super::tree::Node;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     String(String),
     /// A number, boolean, null or date. It keeps its spelling, since readers disagree on `0640` and `on`.

@@ -20,14 +20,13 @@ use super::schemas;
 use super::tools::{Argument, Files, KUSTOMIZE, failure};
 use super::tree::{Kind, Tree};
 use crate::cluster::HOSTED_CLUSTER;
-use crate::krm::Parsed;
+use crate::krm::{LOCAL_CONFIG, Parsed};
 use crate::yaml::{self, Value};
 
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// kustomize drops or strips what these annotations mark. A last transformer hides each behind this prefix.
 const HIDDEN: &str = "kept-by-hcp-identity.";
-pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 const NEEDS_HASH: &str = "internal.config.kubernetes.io/needsHashSuffix";
 /// What kustomize remembers of an object during a build. The annotations of one row come together.
 const BOOKKEEPING: [&[&str]; 4] = [

@@ -1,6 +1,6 @@
 //! The files of an earlier revision, read through git. The work tree is not touched, and nothing is checked out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -41,6 +41,8 @@ pub struct Snapshot {
 
 struct Repository {
     root: PathBuf,
+    /// The ID of its tree or commit in that revision.
+    tree: String,
     /// One process serves all its blobs.
     reader: Option<(Child, BufReader<ChildStdout>)>,
 }
@@ -57,16 +59,17 @@ impl Snapshot {
         let mut command = git(&root, self.may_fetch);
         command.args(["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted]);
         let place = root.display();
-        let tree = output_of(&mut command).with_context(|| {
-            format!("git knows no revision `{revision}` at {place}; in CI, fetch it first, or {FETCH}")
-        })?;
+        let tree =
+            output_of(&mut command).or_else(|error| before_first_commit(&root, revision).ok_or(error)).with_context(
+                || format!("git knows no revision `{revision}` at {place}; in CI, fetch it first, or {FETCH}"),
+            )?;
         self.list(&root, tree.trim()).with_context(|| format!("git cannot list {place} at `{revision}`; {FETCH}"))
     }
 
     fn list(&mut self, root: &Path, tree: &str) -> Result<()> {
         let listing = output_of(git(root, self.may_fetch).args(["ls-tree", "-r", "-t", "-z", "--full-tree", tree]))?;
         let repository = self.repositories.len();
-        self.repositories.push(Repository { root: root.into(), reader: None });
+        self.repositories.push(Repository { root: root.into(), tree: tree.into(), reader: None });
         self.entries.insert(root.into(), Entry::Folder(Vec::new()));
         for (description, name) in listing.split('\0').filter_map(|line| line.split_once('\t')) {
             let [mode, _, id] = description.split(' ').collect::<Vec<_>>()[..] else { continue };
@@ -84,6 +87,29 @@ impl Snapshot {
             self.entries.insert(path, entry);
         }
         Ok(())
+    }
+
+    /// The files on disk that Git tracks or does not ignore.
+    pub fn work_tree_files(&self) -> Result<BTreeSet<PathBuf>> {
+        self.paths(|_| vec!["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    }
+
+    /// The files that may differ between this revision and the disk. Git goes by their times, and reads none.
+    pub fn changed_files(&self) -> Result<BTreeSet<PathBuf>> {
+        let mut files =
+            self.paths(|tree| vec!["diff-index", "-z", "--name-only", "--ignore-submodules=dirty", tree, "--"])?;
+        files.extend(self.paths(|_| vec!["ls-files", "-z", "--others", "--exclude-standard"])?);
+        Ok(files)
+    }
+
+    fn paths<'s>(&'s self, arguments: impl Fn(&'s str) -> Vec<&'s str>) -> Result<BTreeSet<PathBuf>> {
+        let mut paths = BTreeSet::new();
+        for Repository { root, tree, .. } in &self.repositories {
+            let listing =
+                output(root, &arguments(tree)).with_context(|| format!("git cannot list {}", root.display()))?;
+            paths.extend(listing.split_terminator('\0').map(|name| root.join(name)));
+        }
+        Ok(paths)
     }
 
     pub fn covers(&self, path: &Path) -> bool {
@@ -132,6 +158,12 @@ impl Drop for Repository {
             let _ = child.wait();
         }
     }
+}
+
+/// The empty tree, if `revision` is a `HEAD` whose branch has no commit yet.
+fn before_first_commit(root: &Path, revision: &str) -> Option<String> {
+    let is_unborn = revision == "HEAD" && output(root, &["rev-parse", "--verify", "--quiet", "HEAD"]).is_err();
+    is_unborn.then(|| output(root, &["hash-object", "-t", "tree", "--stdin"]).ok())?
 }
 
 fn start_reader(root: &Path, may_fetch: bool) -> io::Result<(Child, BufReader<ChildStdout>)> {

@@ -10,6 +10,7 @@ pub use bounds::is_outside;
 pub use mounts::MountedFile;
 pub use walk::{Found, Walk, is_manifest};
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
@@ -133,6 +134,21 @@ impl Tree {
     /// The text of a real file, as one that was found and not named.
     pub fn source(&self, file: &Path) -> Result<&'static Source, ReadError> {
         self.load(file, true)
+    }
+
+    /// The text of any file, read without keeping it. `None` if there is no such file.
+    pub fn peek(&self, path: &Path) -> io::Result<Option<Cow<'static, Source>>> {
+        if let Some(&source) = self.sources.borrow().get(path) {
+            return Ok(Some(Cow::Borrowed(source)));
+        }
+        let file = match self.resolve(path) {
+            Ok((file, Kind::File)) => file,
+            Err(error) if error.kind() != io::ErrorKind::NotFound && !is_outside(&error) => return Err(error),
+            _ => return Ok(None),
+        };
+        let bytes = self.read(&file, &Cell::new(0))?;
+        let text = yaml::decode(bytes.clone()).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
+        Ok(Some(Cow::Owned(Source { name: self.shown(path), text, walked: true })))
     }
 
     fn load(&self, file: &Path, walked: bool) -> Result<&'static Source, ReadError> {

@@ -20,6 +20,8 @@ pub struct Found {
 pub struct Walk {
     /// In the order of the paths, and by name within a folder.
     pub files: Vec<Found>,
+    /// The manifests of the rest of the repository, which may deploy these.
+    pub outside: Vec<Found>,
     /// The real paths that were named.
     pub named: HashSet<PathBuf>,
     /// The named folder that is being walked.
@@ -27,14 +29,20 @@ pub struct Walk {
     seen: HashSet<PathBuf>,
 }
 
+type Filter<'f> = &'f dyn Fn(&Path) -> bool;
+
 pub fn is_manifest(name: &Path) -> bool {
     let is_known = |ending| name.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     name.ends_with("Kustomization") || ["yaml", "yml", "json"].into_iter().any(is_known)
 }
 
 impl Walk {
-    /// Reads each path: a file, a folder or `-`. Hidden entries and those that `is_skipped` picks are passed over.
-    pub fn new(tree: &Tree, paths: &[PathBuf], is_skipped: &dyn Fn(&Path) -> bool) -> Result<Self> {
+    /// Reads each path: a file, a folder or `-`. It passes over what `is_skipped` picks, and over hidden entries but for
+    /// the folders that `enters_hidden` picks.
+    pub fn new(tree: &Tree, paths: &[PathBuf], is_skipped: Filter<'_>, enters_hidden: Filter<'_>) -> Result<Self> {
+        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_entered = |path: &Path| enters_hidden(path) && tree.find(path, Kind::Folder).is_some();
+        let is_passed_over = |path: &Path| is_hidden(path) && !is_entered(path) || is_skipped(path);
         let mut walk = Self::default();
         let resolved: Vec<_> = paths.iter().map(|name| tree.resolve_named(name)).collect();
         for (name, resolved) in paths.iter().zip(resolved) {
@@ -48,7 +56,7 @@ impl Walk {
                 Ok((folder, Kind::Folder)) => {
                     walk.named.insert(folder.clone());
                     walk.top.clone_from(&folder);
-                    walk.add_folder(tree, &folder, name, is_skipped)?;
+                    walk.add_folder(tree, &folder, name, &is_passed_over)?;
                 }
                 Ok((file, _)) => walk.add_named_file(tree, &file, name)?,
                 Err(error) if tree.is_past() && error.kind() == io::ErrorKind::NotFound => {}
@@ -60,10 +68,16 @@ impl Walk {
     }
 
     /// Reads these real files, as if they had been found.
-    pub fn of_files(tree: &Tree, mut paths: Vec<PathBuf>, is_skipped: &dyn Fn(&Path) -> bool) -> Self {
-        paths.retain(|path| !is_skipped(path));
+    pub fn of_files(tree: &Tree, paths: Vec<PathBuf>) -> Self {
         let files = paths.into_iter().map(|path| Found { source: tree.source(&path), path }).collect();
         Self { files, ..Self::default() }
+    }
+
+    /// A link is found where it leads, and what cannot be read deploys nothing.
+    pub fn add_outside(&mut self, tree: &Tree, files: Vec<&PathBuf>) {
+        let real = files.into_iter().filter(|file| tree.find(file, Kind::File).as_ref() == Some(file));
+        let found = real.map(|file| Found { path: file.clone(), source: tree.source(file) });
+        self.outside.extend(found.filter(|found| found.source.is_ok()));
     }
 
     /// Whether the real `path` is, or lies in, a named one.
@@ -88,13 +102,7 @@ impl Walk {
         Ok(())
     }
 
-    fn add_folder(
-        &mut self,
-        tree: &Tree,
-        folder: &Path,
-        name: &Path,
-        is_skipped: &dyn Fn(&Path) -> bool,
-    ) -> Result<()> {
+    fn add_folder(&mut self, tree: &Tree, folder: &Path, name: &Path, is_skipped: Filter<'_>) -> Result<()> {
         if !self.is_new(tree, folder, name) {
             return Ok(());
         }
@@ -102,7 +110,7 @@ impl Walk {
             self.add_failure(name, &error);
             Vec::new()
         });
-        for entry in entries.iter().filter(|entry| !entry.as_encoded_bytes().starts_with(b".")) {
+        for entry in &entries {
             let (written, name) = (folder.join(entry), name.join(entry));
             if is_skipped(&written) {
                 continue;

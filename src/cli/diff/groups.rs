@@ -12,6 +12,7 @@ use crate::functions::diff::{AzureResource, Change, Impact, ResourceKind, Source
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Label {
     Cluster,
+    Id,
     At,
     Old,
     New,
@@ -27,6 +28,7 @@ impl Label {
     pub fn text(self) -> &'static str {
         match self {
             Self::Cluster => "cluster",
+            Self::Id => "id",
             Self::At => "at",
             Self::Old => "old",
             Self::New => "new",
@@ -49,6 +51,7 @@ pub struct Line {
 /// The changes that have one impact and one summary.
 pub struct Group<'c> {
     pub impact: Impact,
+    pub is_approved: bool,
     pub summary: &'c str,
     pub clusters: Vec<String>,
     /// What holds for every cluster.
@@ -59,11 +62,18 @@ pub struct Group<'c> {
 
 /// The groups of `changes`, which come worst first.
 pub fn of(changes: &[Change]) -> Vec<Group<'_>> {
-    let alike = grouped(changes.iter().map(|change| ((change.impact, change.summary.as_str()), change)));
-    alike.into_iter().map(|((impact, summary), changes)| group(impact, summary, &changes)).collect()
+    let alike = grouped(changes.iter().map(|it| ((it.impact, it.approved, it.summary.as_str()), it)));
+    alike.into_iter().map(|(heading, changes)| group(heading, &changes)).collect()
 }
 
-fn group<'c>(impact: Impact, summary: &'c str, changes: &[&Change]) -> Group<'c> {
+impl Group<'_> {
+    /// As in `destructive, approved`.
+    pub fn rating(&self) -> String {
+        format!("{}{}", self.impact, if self.is_approved { ", approved" } else { "" })
+    }
+}
+
+fn group<'c>((impact, is_approved, summary): (Impact, bool, &'c str), changes: &[&Change]) -> Group<'c> {
     let all_lines: Vec<_> = changes.iter().map(|change| lines(change)).collect();
     let mut counts: HashMap<&Line, usize> = HashMap::new();
     for line in all_lines.iter().flat_map(HashSet::<&Line>::from_iter) {
@@ -75,13 +85,18 @@ fn group<'c>(impact: Impact, summary: &'c str, changes: &[&Change]) -> Group<'c>
 
     let mut common = Vec::from_iter(shared_source(changes));
     let has_one_source = !common.is_empty();
+    common.splice(..0, (variants.len() == 1).then(|| ids(changes)));
     common.extend(all_lines.iter().take(1).flatten().filter(is_common).cloned());
     let variant = |(own, changes): (Vec<Line>, Vec<&Change>)| {
         let names = Line { label: Label::Cluster, text: cluster_names(&changes).join(", ") };
-        [names].into_iter().chain(shared_source(&changes).filter(|_| !has_one_source)).chain(own).collect()
+        [names, ids(&changes)]
+            .into_iter()
+            .chain(shared_source(&changes).filter(|_| !has_one_source))
+            .chain(own)
+            .collect()
     };
     let variants = if variants.len() > 1 { variants.into_iter().map(variant).collect() } else { Vec::new() };
-    Group { impact, summary, clusters: cluster_names(changes), common, variants }
+    Group { impact, is_approved, summary, clusters: cluster_names(changes), common, variants }
 }
 
 /// The values under each key, with the keys in the order in which they first come.
@@ -101,6 +116,11 @@ fn cluster_names(changes: &[&Change]) -> Vec<String> {
     let mut names: Vec<_> = changes.iter().map(name).collect();
     names.dedup();
     names
+}
+
+/// In the order of the clusters.
+fn ids(changes: &[&Change]) -> Line {
+    Line { label: Label::Id, text: Vec::from_iter(changes.iter().map(|change| &*change.id)).join(", ") }
 }
 
 /// The file and line of `changes`, if all have the same.

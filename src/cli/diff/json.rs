@@ -13,7 +13,7 @@ use crate::functions::diff::{Change, Diff};
 struct Document<'d> {
     /// Worst first.
     changes: &'d [Change],
-    /// What could not be built or compared, as KRM results. With a warning or an error here, `changes` may lack some.
+    /// What could not be built or compared, as KRM results. With an error here, `changes` may lack some.
     #[schemars(schema_with = "results_schema")]
     results: Vec<Json>,
 }

@@ -18,7 +18,7 @@ const MAX_BYTES: usize = 64_000;
 const CLOSING_BYTES: usize = 200;
 
 const MAX_CLUSTERS_IN_HEAD: usize = 5;
-const MAX_LINES_IN_HEAD: usize = 8;
+const MAX_LINES_IN_HEAD: usize = 9;
 const MAX_CHARACTERS_IN_SPAN: usize = 400;
 
 struct Section {
@@ -59,8 +59,8 @@ pub fn render(diff: &Diff, verdict: &str) -> String {
 fn results(report: &Report) -> Option<Section> {
     let worst = report.iter().map(|finding| finding.severity).max()?;
     let (head, fold) = match worst {
-        Severity::Info => ("", "<details><summary>Notes on what was compared</summary>"),
-        _ => ("\n### Not compared\n", "<details open><summary>Why</summary>"),
+        Severity::Info | Severity::Warning => ("", "<details><summary>Notes on what was compared</summary>"),
+        Severity::Error => ("\n### Not compared\n", "<details open><summary>Why</summary>"),
     };
     let mut findings: Vec<_> = report.iter().collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
@@ -73,14 +73,14 @@ fn results(report: &Report) -> Option<Section> {
 }
 
 fn section(group: &Group<'_>) -> Section {
-    let mut head = format!("\n### {}: {}\n\n", capitalised(&group.impact.to_string()), group.summary);
+    let mut head = format!("\n### {}: {}\n\n", capitalised(&group.rating()), group.summary);
     let named: Vec<_> = group.clusters.iter().take(MAX_CLUSTERS_IN_HEAD).map(|name| span(name)).collect();
     let unnamed = group.clusters.len() - named.len();
     head += &named.join(", ");
     head += &if unnamed > 0 { format!(" and {unnamed} more\n") } else { "\n".into() };
 
     let is_brief = |line: &Line| {
-        matches!(line.label, Label::At | Label::Old | Label::New | Label::Note | Label::Restarts)
+        matches!(line.label, Label::Id | Label::At | Label::Old | Label::New | Label::Note | Label::Restarts)
             && line.text.chars().count() <= MAX_CHARACTERS_IN_SPAN
     };
     let (mut in_view, mut folded) = (Vec::new(), Vec::new());

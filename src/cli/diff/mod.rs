@@ -11,14 +11,16 @@ pub use json::schema;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::driver::{self, ClusterFilter, Input, Previous, Revision, Revisions, Scope};
+use super::driver::{ClusterFilter, Input};
+use super::review::Previous;
 use super::{Outcome, output};
+use crate::build::{Comparison, Scope};
 use crate::functions::check::UNREADABLE;
-use crate::functions::diff::{self, Diff, Impact};
+use crate::functions::diff::{Diff, Impact};
 use crate::functions::findings::Policy;
-use crate::krm::{Family, Finding, Rule, Severity};
+use crate::krm::{Concern, Family, Finding, Rule, Severity};
 use verdict::Verdict;
 
 #[derive(clap::Args)]
@@ -50,25 +52,16 @@ enum Threshold {
     Destructive,
 }
 
-impl From<Threshold> for Impact {
-    fn from(threshold: Threshold) -> Self {
-        match threshold {
-            Threshold::Disruptive => Self::Disruptive,
-            Threshold::Destructive => Self::Destructive,
-        }
-    }
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let Arguments { input, previous, cluster, format, fail_on } = arguments;
-    ensure!(previous.is_given(), "name the revision before, with --previous-ref or --previous");
     // Only all environments can tell a cluster that is unchanged from a misspelt name.
     let scope = if cluster.name().is_some() { Scope::All } else { Scope::Changed };
-    let Revisions { before, after, unchanged } = driver::load_both(input, previous, scope)?;
-    ensure!(!before.is_blank || !after.is_blank, "there is nothing to compare: neither revision has a manifest");
-
-    let diff = compare(&before, &after, cluster);
-    let verdict = Verdict::of(&diff, after.unbuilt.len(), unchanged);
+    let comparison =
+        previous.load(input, scope)?.context("name the base revision, with --previous-ref or --previous")?;
+    let (diff, verdict) = compare(&comparison, cluster);
+    let is_blank = comparison.base.is_blank && comparison.head.is_blank;
+    let has_other_files = comparison.unchecked.iter().any(|finding| finding.file.is_some());
+    ensure!(!is_blank || has_other_files, "there is nothing to compare: neither revision has a manifest");
     if let Some(name) = cluster.name().filter(|_| diff.clusters == 0 && !verdict.has_gaps) {
         bail!("neither revision has a HostedCluster `{name}` on Azure; `hcp-identity explain` lists them");
     }
@@ -77,23 +70,28 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         Format::Markdown => output::print(markdown::render(&diff, &verdict.text))?,
         Format::Json => output::print_json(&json::render(&diff)?)?,
     };
-    let fails = |threshold: Threshold| verdict.has_gaps || diff.changes.iter().any(|it| it.fails(threshold.into()));
-    Ok(if fail_on.is_some_and(fails) { Outcome::Failed } else { Outcome::Done })
+    let disrupts = || diff.changes.iter().any(|change| change.impact >= Impact::Disruptive && !change.is_planned());
+    let fails = match fail_on {
+        None => false,
+        Some(Threshold::Destructive) => verdict.stops_merge,
+        Some(Threshold::Disruptive) => verdict.stops_merge || disrupts(),
+    };
+    Ok(if fails { Outcome::Failed } else { Outcome::Done })
 }
 
-fn compare(before: &Revision, after: &Revision, filter: &ClusterFilter) -> Diff {
-    let mut diff = diff::run(
-        diff::Revision { environments: &before.environments, unbuilt: &before.unbuilt },
-        diff::Revision { environments: &after.environments, unbuilt: &after.unbuilt },
-        |id| filter.matches(id),
-    );
+fn compare(comparison: &Comparison, filter: &ClusterFilter) -> (Diff, Verdict) {
+    let head = &comparison.head;
+    let mut diff = comparison.review(filter);
     // What a function inside a kustomization merely remarks on is no gap in the comparison.
     let is_about_reading = |rule: &Rule| rule.family == Family::Build || rule == &UNREADABLE;
     let is_gap = |it: &&Finding| it.severity == Severity::Error || is_about_reading(it.rule);
-    diff.report.extend(before.report.iter().chain(after.report.iter()).filter(is_gap).cloned());
-    diff.find_sources(|places| after.locate(places));
-    diff.report = after.finish(diff.report, Policy::Review(after.review_policy(false))).into_iter().collect();
-    diff
+    diff.report.extend(head.report.iter().filter(is_gap).cloned());
+    diff.find_sources(|places| head.locate(places));
+    let findings = head.finish(std::mem::take(&mut diff.report), Policy::Review(comparison.policy(false)));
+    let verdict = Verdict::of(&diff, &findings, head.unbuilt.len(), comparison.unchanged);
+    // The changes show the others.
+    diff.report = findings.into_iter().filter(|finding| finding.concern != Concern::Change).collect();
+    (diff, verdict)
 }
 
 fn print_text(diff: &Diff, verdict: &Verdict) -> Result<Outcome> {

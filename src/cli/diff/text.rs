@@ -12,7 +12,7 @@ pub fn render(diff: &Diff, has_colours: bool) -> String {
     let mut text = String::new();
     for group in groups::of(&diff.changes) {
         let style = if has_colours { style(group.impact) } else { Style::new() };
-        text += &format!("{style}{}{style:#}: {}\n{}\n", group.impact, group.summary, body(&group));
+        text += &format!("{style}{}{style:#}: {}\n{}\n", group.rating(), group.summary, body(&group));
     }
     text
 }

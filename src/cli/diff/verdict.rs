@@ -2,18 +2,24 @@
 
 use crate::cli::output::counted;
 use crate::functions::diff::{Diff, Impact};
-use crate::krm::Severity;
+use crate::functions::findings::Findings;
+use crate::krm::{Concern, Finding, Severity};
 
 pub struct Verdict {
     pub text: String,
     /// Something was not compared, and may hide a change.
     pub has_gaps: bool,
+    /// `check` fails too.
+    pub stops_merge: bool,
 }
 
 impl Verdict {
     /// `unbuilt` and `unchanged` count the environments that could not be built, and that did not have to be.
-    pub fn of(diff: &Diff, unbuilt: usize, unchanged: usize) -> Self {
-        let has_gaps = unbuilt > 0 || diff.report.iter().any(|it| it.severity >= Severity::Warning);
+    pub fn of(diff: &Diff, findings: &Findings, unbuilt: usize, unchanged: usize) -> Self {
+        let is_gap = |it: &Finding| {
+            it.concern == Concern::Gap || it.concern == Concern::Revision && it.severity == Severity::Error
+        };
+        let has_gaps = findings.iter().any(is_gap);
         let mut sentences = Vec::new();
         if !diff.changes.is_empty() {
             let (changes, clusters) = (counted(diff.changes.len(), "change"), counted(diff.clusters, "cluster"));
@@ -25,7 +31,7 @@ impl Verdict {
             sentences.push(format!("{changes} to {share}{clusters}: {}.", impacts(diff)));
         } else if !has_gaps {
             sentences.push(match (diff.clusters, unchanged) {
-                (0, 0) => "Neither revision deploys a HostedCluster on Azure.".into(),
+                (0, 0) if unbuilt == 0 => "Neither revision deploys a HostedCluster on Azure.".into(),
                 (0, _) => "No changes.".into(),
                 (count, _) => format!("No changes to {}.", counted(count, "cluster")),
             });
@@ -41,7 +47,10 @@ impl Verdict {
                 if count == 1 { "was" } else { "were" }
             ));
         }
-        Self { text: sentences.join(" "), has_gaps }
+        if findings.suppressed > 0 {
+            sentences.push(format!("Suppressed: {}.", findings.suppressed));
+        }
+        Self { text: sentences.join(" "), has_gaps, stops_merge: findings.has_errors() }
     }
 }
 
@@ -50,5 +59,10 @@ fn impacts(diff: &Diff) -> String {
         let count = diff.changes.iter().filter(|change| change.impact == impact).count();
         (count > 0).then(|| format!("{count} {impact}"))
     };
-    [Impact::Destructive, Impact::Disruptive, Impact::Safe].into_iter().filter_map(count).collect::<Vec<_>>().join(", ")
+    let counts: Vec<_> =
+        [Impact::Destructive, Impact::Disruptive, Impact::Safe].into_iter().filter_map(count).collect();
+    match diff.changes.iter().filter(|change| change.approved).count() {
+        0 => counts.join(", "),
+        approved => format!("{} ({approved} approved)", counts.join(", ")),
+    }
 }

@@ -17,7 +17,6 @@ use std::collections::HashSet;
 
 use crate::azure::embedded;
 use crate::cluster::HOSTED_CLUSTER;
-use crate::intent::pairing::Change;
 use crate::intent::{Deployed, Environment, Intent, Violation};
 use crate::krm::{Family, ItemId, Kind, Object, Report, Rule, Severity, parallel};
 use crate::workload::{Chain, Pod};
@@ -50,8 +49,8 @@ enum Run {
     Violations(fn(&Index<'_>, &Intent, &Violation) -> bool),
     /// Each ARO HCP cluster.
     Aro(fn(&AroCluster<'_, '_>, &mut Report)),
-    /// Each cluster that the previous revision has too.
-    Change(fn(&Repository<'_>, &Change<'_>, &mut Report)),
+    /// Each object of these kinds that the base revision has too: the old one, then the new.
+    Updates(&'static [Kind], fn(&Index<'_>, &Object<'_>, &Object<'_>, &mut Report)),
     /// Each object of these kinds.
     Objects(&'static [Kind], fn(&Index<'_>, &Object<'_>, &mut Report)),
     /// Each pod or pod template, with what it refers to.
@@ -71,14 +70,12 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     checks().map(|check| check.rule).filter(move |rule| seen.insert(rule.id)).chain([&unfinished::PARTIAL, &UNREADABLE])
 }
 
-/// The findings on `now`, and on how it differs from `previous`. The caller applies the policy.
+/// The findings on `now`. `previous` shows which updates of other objects than clusters are refused.
+/// The caller applies the policy.
 pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
     let (repository, past) = (Repository::new(previous, now), Past::new(previous, now));
     let mut report = Report::default();
     for own in parallel::map(now, 4, |environment| check_environment(environment, &repository, &past)) {
-        report.extend(own);
-    }
-    for own in parallel::map(&repository.pairing.changes, 16, |change| check_change(&repository, change)) {
         report.extend(own);
     }
     for check in checks() {
@@ -97,7 +94,7 @@ fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>,
     let index = Index::new(environment, package, &opened, repository, past);
     // What may be a mere base lacks whatever its overlays add.
     let may_be_base = environment.deployment == Deployed::PossiblyBase;
-    let checks: Vec<_> = checks().filter(|check| !may_be_base || is_about_changes(check.rule)).collect();
+    let checks: Vec<_> = checks().filter(|check| !may_be_base || matches!(check.run, Run::Updates(..))).collect();
     let mut report = Report::default();
     environment.package.report_repeated_output(&mut report);
     for own in parallel::map(&judged_items(&index, &checks), 16, |&id| check_item(&index, &checks, id)) {
@@ -112,25 +109,11 @@ fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>,
     report.into_iter().map(|finding| environment.attribute(finding)).collect()
 }
 
-fn is_about_changes(rule: &Rule) -> bool {
-    rule.example.as_ref().is_some_and(|example| example.previous.is_some())
-}
-
-fn check_change(repository: &Repository<'_>, change: &Change<'_>) -> Report {
-    let mut report = Report::default();
-    for check in checks() {
-        if let Run::Change(run) = check.run {
-            run(repository, change, &mut report);
-        }
-    }
-    report.into_iter().map(|finding| change.attribute(finding)).collect()
-}
-
 /// The items that any of `checks` looks at. The others are never opened.
 fn judged_items(index: &Index<'_>, checks: &[&Check]) -> Vec<ItemId> {
     let mut kinds: Vec<Kind> = objects::kinds().chain([HOSTED_CLUSTER]).collect();
     for check in checks {
-        if let Run::Objects(own, _) = check.run {
+        if let Run::Objects(own, _) | Run::Updates(own, _) = check.run {
             kinds.extend(own.iter().filter(|kind| !kinds.contains(kind)).collect::<Vec<_>>());
         }
     }
@@ -164,25 +147,13 @@ fn check_item(index: &Index<'_>, checks: &[&Check], id: ItemId) -> Report {
             (Run::Objects(kinds, run), ..) if kinds.iter().any(|&kind| object.key().is(kind)) => {
                 run(index, object, &mut report)
             }
+            (Run::Updates(kinds, run), ..) if kinds.iter().any(|&kind| object.key().is(kind)) => {
+                if let Some(old) = index.before(object.item) {
+                    run(index, &old.open(), object, &mut report);
+                }
+            }
             _ => {}
         }
     }
-    drop_if_already_refused(&mut report);
-    hide_excerpts_if_leaking(&mut report);
-    index.unfinished.drop_if_supplied_elsewhere(index, object, intent, &mut report);
-    report
-}
-
-/// A field that the API server refuses needs no second finding.
-fn drop_if_already_refused(report: &mut Report) {
-    let refusals = report.iter().filter(|finding| finding.rule.family == Family::Api);
-    let refused: HashSet<_> = refusals.map(|finding| finding.field.clone()).collect();
-    report.findings.retain(|finding| finding.rule.family != Family::Cluster || !refused.contains(&finding.field));
-}
-
-/// An object that leaks a secret shows no line at all.
-fn hide_excerpts_if_leaking(report: &mut Report) {
-    if report.iter().any(|finding| finding.rule.family == Family::Secrets) {
-        report.findings.iter_mut().for_each(|finding| finding.excerpt = None);
-    }
+    index.unfinished.findings_that_hold(index, object, intent, report)
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::objects;
-use crate::cluster::HOSTED_CLUSTER;
 use crate::intent::Environment;
 use crate::intent::pairing::{all_of_kind, pair_namesakes};
 use crate::krm::{Item, Key};
@@ -32,7 +31,7 @@ pub struct Past<'e> {
 impl<'e> Past<'e> {
     pub fn new(before: &'e [Environment<'e>], after: &'e [Environment<'e>]) -> Self {
         let mut items = HashMap::new();
-        for kind in objects::kinds().chain(aso::KINDS).chain([HOSTED_CLUSTER]).filter(|_| !before.is_empty()) {
+        for kind in objects::kinds().chain(aso::KINDS).filter(|_| !before.is_empty()) {
             let pairs = pair_namesakes(all_of_kind(before, kind).collect(), all_of_kind(after, kind).collect()).pairs;
             items.extend(pairs.into_iter().map(|(old, new)| (Spot::of(new.environment, new.item), old.item)));
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use crate::intent::pairing::{self, Pairing, Placed};
+use crate::intent::pairing::Placed;
 use crate::intent::{Deployed, Environment};
 use crate::krm::{Item, Key, Kind};
 use crate::workload::Pod;
@@ -13,13 +13,12 @@ pub struct Repository<'e> {
     /// Empty if no previous revision was given.
     pub previous: &'e [Environment<'e>],
     pub now: &'e [Environment<'e>],
-    pub pairing: Pairing<'e>,
     accounts_used_elsewhere: OnceLock<HashSet<Key>>,
 }
 
 impl<'e> Repository<'e> {
     pub fn new(previous: &'e [Environment<'e>], now: &'e [Environment<'e>]) -> Self {
-        Self { previous, accounts_used_elsewhere: OnceLock::new(), now, pairing: pairing::pair(previous, now) }
+        Self { previous, accounts_used_elsewhere: OnceLock::new(), now }
     }
 
     /// The environments of this revision, without those that may be mere bases.

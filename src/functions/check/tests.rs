@@ -2,9 +2,9 @@
 
 use super::{UNREADABLE, rules, run};
 use crate::config::Configs;
-use crate::functions::catalog;
+use crate::functions::{catalog, diff};
 use crate::intent::Environment;
-use crate::krm::{Package, Report, Rule, Severity, Source};
+use crate::krm::{Family, Package, Report, Rule, Severity, Source};
 use crate::yaml::ParseMode;
 
 /// The severities with which `rule` reports `manifests`.
@@ -16,19 +16,26 @@ fn reported(rule: &Rule, previous: &str, manifests: String) -> Vec<Severity> {
         let configs = Configs::find(&[], &package, &[], &mut Report::default());
         [Environment::new(package, configs, &mut Report::default())]
     });
-    let report = run(&now, &before);
+    let unbuilt = &Default::default();
+    let [base, head] = [&before, &now].map(|environments| diff::Revision { environments, unbuilt });
+    let mut report = run(&now, &before);
+    report
+        .extend(diff::run(&diff::Request { base, head, unfiltered_head: None, approved: [].into() }, &|_| true).report);
     report.iter().filter(|finding| finding.rule.id == rule.id).map(|finding| finding.severity).collect()
 }
 
 #[test]
 fn each_rule_reports_its_bad_example_and_not_its_good_one() {
     let is_wrong = |rule: &&Rule| {
-        let Some(example) = &rule.example else { return **rule != UNREADABLE };
+        let Some(example) = &rule.example else { return **rule != UNREADABLE && rule.family != Family::Diff };
         let previous = example.previous.unwrap_or_default();
         !reported(rule, previous, example.bad()).contains(&rule.severity)
             || !reported(rule, previous, example.good()).is_empty()
     };
-    assert_eq!(rules().filter(is_wrong).map(|rule| rule.id).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        rules().chain(diff::rules::ALL.iter().copied()).filter(is_wrong).map(|rule| rule.id).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }
 
 #[test]

@@ -138,18 +138,20 @@ impl Unfinished {
         self.patched_kinds.contains(&key.kind) || self.patches.contains_key(&kind_and_name(key))
     }
 
-    /// Drops the findings on fields that `object` lacks and something else supplies, or may supply.
-    pub fn drop_if_supplied_elsewhere(
+    /// Of the findings on `object`, those that no patch or replacement answers.
+    pub fn findings_that_hold(
         &self,
         index: &Index<'_>,
         object: &Object<'_>,
         intent: Option<&Intent>,
-        report: &mut Report,
-    ) {
+        found: Report,
+    ) -> Report {
         let is_replaced = |path: &String| self.replaced.contains(&(object.key().kind.clone(), path.clone()));
-        report.findings.retain(|finding| !finding.field.as_ref().is_some_and(is_replaced));
-        if report.iter().all(|finding| finding.field_state != FieldState::Missing) {
-            return;
+        let found = found.into_iter().filter(|finding| !finding.field.as_ref().is_some_and(is_replaced));
+        let (lacking, others): (Vec<_>, Vec<_>) = found.partition(|it| it.field_state == FieldState::Missing);
+        let mut report = Report::from_iter(others);
+        if lacking.is_empty() {
+            return report;
         }
         let (key, is_whole) = (object.key(), self.is_whole(object));
         let patches = self.patches.get(&kind_and_name(key)).into_iter().flatten();
@@ -160,31 +162,30 @@ impl Unfinished {
         let copies: Vec<_> = copies.filter(|copy| is_of_aso || !self.is_whole(copy)).collect();
         let is_supplied_by_patch = |path: &str| copies.iter().any(|copy| copy.at(path).exists());
         let is_filled_by_iam = intent.is_some_and(|intent| intent.client_id_source.is_some());
-        let is_excused = |finding: &Finding| {
+        let is_exempt = |finding: &Finding| {
             let path = finding.field.as_deref().unwrap_or_default();
             let is_required = finding.rule.family == Family::Api || finding.rule == &MISSING_FIELD;
             let is_client_id = path.contains(".workloadIdentit") || path.ends_with("azureAuthenticationConfig");
             is_supplied_by_patch(path)
                 || is_required && (object.item.header.local_config || is_filled_by_iam && is_client_id)
         };
-        report.findings.retain(|finding| finding.field_state != FieldState::Missing || !is_excused(finding));
-        if !is_whole {
-            let lacking: Vec<_> = report.findings.extract_if(.., |it| it.field_state == FieldState::Missing).collect();
-            if !self.may_be_patch(object) && !index.open_copies(key).any(|copy| self.is_whole(&copy)) {
-                report.extend(partial_note(object, &lacking));
-            }
+        let lacking: Vec<_> = lacking.into_iter().filter(|finding| !is_exempt(finding)).collect();
+        if is_whole {
+            let may_be_patched = self.patched_kinds.contains(&key.kind);
+            report.extend(lacking.into_iter().map(|it| if may_be_patched { unless_patched(it) } else { it }));
+        } else if !self.may_be_patch(object) && !index.open_copies(key).any(|copy| self.is_whole(&copy)) {
+            report.extend(partial_note(object, &lacking));
         }
-        if self.patched_kinds.contains(&key.kind) {
-            for finding in report
-                .findings
-                .iter_mut()
-                .filter(|it| it.field_state == FieldState::Missing && it.severity == Severity::Error)
-            {
-                finding.severity = Severity::Warning;
-                finding.fix.push_str(" (unless a kustomization's patch adds it)");
-            }
-        }
+        report
     }
+}
+
+fn unless_patched(mut finding: Finding) -> Finding {
+    if finding.severity == Severity::Error {
+        finding.severity = Severity::Warning;
+        finding.fix.push_str(" (unless a kustomization's patch adds it)");
+    }
+    finding
 }
 
 fn kind_and_name(key: &Key) -> (String, String) {

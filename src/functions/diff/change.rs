@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::cluster::ComponentId;
-use crate::krm::Location;
+use crate::krm::{Finding, Location};
 
 /// The worst that a change can do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
@@ -51,12 +51,16 @@ pub enum ChangeKind {
     Refused,
     /// It loses a key under which etcd may hold data.
     KeyLost,
+    /// `exclude` or `environments` now keeps it out of the output of `render` and `iam`.
+    LeftOut,
 }
 
 /// One change to one cluster.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
+    /// A digest of the cluster, of what changes, and of the old and new value. `approvedChanges` lists these.
+    pub id: String,
     /// The environment that deploys the cluster. Empty for files that belong to none.
     pub environment: String,
     /// The HostedCluster, as `namespace/name`. One that is replaced has its old name here.
@@ -69,7 +73,7 @@ pub struct Change {
     pub old: Option<String>,
     /// The value after. Null if there is none, or if it is secret.
     pub new: Option<String>,
-    /// Where the value is set. For what is removed, this is in the revision before.
+    /// Where the value is set. For what is removed, this is in the base revision.
     pub source: Option<Source>,
     /// The same place in the environment as it was built.
     #[serde(skip)]
@@ -86,8 +90,13 @@ pub struct Change {
     pub azure_leaves: Vec<AzureResource>,
     /// What changes in the objects and pods that carry the identities.
     pub wiring: Vec<WiringChange>,
-    /// The revision before announced this removal with `hcp-identity.io/decommission`, so it passes `--fail-on`.
+    /// The base revision announced this removal with `hcp-identity.io/decommission`, so it passes `--fail-on`.
     pub decommissioned: bool,
+    /// `approvedChanges` lists its ID, so it passes `--fail-on`.
+    pub approved: bool,
+    /// Why it is destructive, where a rule of its own says so.
+    #[serde(skip)]
+    pub causes: Vec<Finding>,
 }
 
 impl Change {
@@ -115,6 +124,12 @@ impl Change {
         self
     }
 
+    /// Makes it destructive, for the reason that `cause` gives.
+    pub fn destroys(&mut self, cause: Finding) -> &mut Self {
+        self.causes.push(cause);
+        self.raise(Impact::Destructive)
+    }
+
     pub fn restart_api_server(&mut self) {
         self.raise(Impact::Disruptive).restarts.insert(ComponentId::Kms.component().deployment.into());
     }
@@ -136,9 +151,9 @@ impl Change {
         self.azure_deletes.extend(deletes);
     }
 
-    /// Whether it stops a merge under `--fail-on threshold`.
-    pub fn fails(&self, threshold: Impact) -> bool {
-        self.impact >= threshold && !self.decommissioned
+    /// Whether it was announced or approved, and so stops no merge.
+    pub fn is_planned(&self) -> bool {
+        self.decommissioned || self.approved
     }
 }
 

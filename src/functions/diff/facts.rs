@@ -2,6 +2,8 @@
 
 use super::change::{Change, Impact};
 use super::fact::{self, Fact};
+use super::lifecycle::NEW_CLUSTER;
+use super::rules::CHANGED_IN_PLACE;
 use super::steps::Steps;
 use crate::azure::{Cloud, ResourceId};
 use crate::cluster::{COMPONENTS, Component, Mode};
@@ -61,6 +63,9 @@ fn account(steps: &mut Steps<'_>) {
 fn strands_resources(change: Option<&mut Change>) {
     let Some(change) = change else { return };
     if change.old.as_ref().zip(change.new.as_ref()).is_some_and(|(old, new)| !old.eq_ignore_ascii_case(new)) {
+        let was = change.old.as_deref().unwrap_or_default();
+        let problem = format!("{} from {was:.200}, and a running cluster would lose access to Azure", change.summary);
+        change.causes.extend(change.location.as_ref().map(|it| it.finding(&CHANGED_IN_PLACE, problem, NEW_CLUSTER)));
         change.raise(Impact::Destructive);
         change.note("the cluster's resources stay where they are, and every component loses access to them");
     }

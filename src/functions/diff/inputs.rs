@@ -12,7 +12,7 @@ use crate::intent::pairing::{self, Placed};
 use crate::intent::{Intent, Value};
 use crate::krm::format::Name;
 use crate::krm::secret::{self, SecretData};
-use crate::krm::{Key, Kind, Object};
+use crate::krm::{Concern, Key, Kind, Object};
 
 /// Where HyperShift reads the private key.
 const SIGNING_KEY: &str = "key";
@@ -75,11 +75,8 @@ fn service_principal(old: &Object<'_>, new: &Object<'_>, steps: &mut Steps<'_>) 
 
 fn report_unreadable(secret: &Object<'_>, steps: &mut Steps<'_>) {
     let problem = "this Secret changes, and in one revision it is encrypted or lacks a value, so it is not compared";
-    steps.report.add(secret.root().finding(
-        &NOT_COMPARED,
-        problem,
-        "decrypt it in both revisions, or review it by hand",
-    ));
+    let fix = "decrypt it in both revisions, and compare them with `--previous`";
+    steps.report.add(secret.root().finding(&NOT_COMPARED, problem, fix).stopping(Concern::Gap));
 }
 
 /// `wire` reaches the private vault of a managed cluster through the router's Service, unless its config has the address.

@@ -2,7 +2,11 @@
 
 use super::azure::Footprint;
 use super::change::{Change, ChangeKind, Impact};
-use crate::intent::Intent;
+use super::rules::{IMMUTABLE, REMOVED};
+use crate::intent::{Deployed, Intent, pairing};
+use crate::krm::{Finding, Item, Location, Severity};
+
+pub(super) const NEW_CLUSTER: &str = "undo the change, or create a new cluster";
 
 /// How a cluster stops being applied.
 #[derive(Clone, Copy)]
@@ -44,16 +48,45 @@ pub(super) fn removed(intent: &Intent, how: Removal) -> Change {
         Removal::LeavesAzure => return leaves_azure(intent),
     };
     let mut change = Change { kind: ChangeKind::Removed, old: Some(described(intent)), ..Change::new(summary) };
-    deletes(intent, &mut change);
     Footprint::of(intent).compare(&Footprint::default(), false, &mut change);
-    change.at(&intent.location)
+    deletes(intent, change, &intent.location)
+}
+
+pub(super) fn loses_namespace(intent: &Intent, namespace: &Item<'_>) -> Change {
+    let summary = "the Namespace that holds the cluster is removed, and the cluster with it";
+    let mut change = Change { kind: ChangeKind::Removed, old: Some(described(intent)), ..Change::new(summary) };
+    change.note("to stop managing the Namespace, turn off pruning for it in a change before this one");
+    deletes(intent, change, &Location::of_item(namespace))
+}
+
+/// It may still be applied from its own files, but nothing is generated for it, and nothing checks it.
+pub(super) fn left_out(cluster: pairing::Placed<'_>) -> Change {
+    let summary = "`exclude` or `environments` leaves the cluster out";
+    let mut change = Change { kind: ChangeKind::LeftOut, old: Some(described(cluster.intent)), ..Change::new(summary) };
+    if cluster.environment.deployment == Deployed::Yes {
+        change.decommissioned = cluster.intent.decommission.is_some();
+        change.raise(Impact::Destructive);
+        change.note("it leaves the output of `render` and `iam`, and applying that deletes what was made for it");
+        Footprint::of(cluster.intent).compare(&Footprint::default(), false, &mut change);
+    }
+    change.note("later changes to it are not checked");
+    change.at(&cluster.intent.location)
 }
 
 fn leaves_azure(intent: &Intent) -> Change {
-    let summary = "the platform changes, and the API server refuses that";
-    let mut change = Change { kind: ChangeKind::Refused, old: Some("Azure".into()), ..Change::new(summary) };
-    change.raise(Impact::Destructive);
+    let mut change = Change { old: Some("Azure".into()), ..other_platform(intent) };
     Footprint::of(intent).compare(&Footprint::default(), false, &mut change);
+    change
+}
+
+pub(super) fn joins_azure(intent: &Intent) -> Change {
+    Change { new: Some("Azure".into()), ..other_platform(intent) }
+}
+
+fn other_platform(intent: &Intent) -> Change {
+    let summary = "the platform changes, and the API server refuses that";
+    let mut change = Change { kind: ChangeKind::Refused, ..Change::new(summary) };
+    change.destroys(intent.platform.finding(&IMMUTABLE, summary, NEW_CLUSTER));
     change.at(&intent.platform)
 }
 
@@ -61,12 +94,11 @@ fn leaves_azure(intent: &Intent) -> Change {
 pub(super) fn marked_local(before: &Intent, after: &Intent) -> Change {
     let summary = "the cluster is marked as local config, and so is removed";
     let mut change = Change { kind: ChangeKind::Removed, old: Some(described(before)), ..Change::new(summary) };
-    deletes(before, &mut change);
     let remaining = Footprint::of(after);
     Footprint::of(before).compare(&remaining, false, &mut change);
     change.azure_needs.clear();
     change.azure_leaves.extend(remaining.resources());
-    change.at(&after.location)
+    deletes(before, change, &after.location)
 }
 
 /// Kubernetes has no rename: the old object is pruned, and the new one is another cluster.
@@ -77,9 +109,8 @@ pub(super) fn replaced(before: &Intent, after: &Intent) -> Change {
     };
     let (old, new) = (Some(before.id.to_string()), Some(after.id.to_string()));
     let mut change = Change { kind: ChangeKind::Replaced, old, new, ..Change::new(summary) };
-    deletes(before, &mut change);
     Footprint::of(before).compare(&Footprint::of(after), false, &mut change);
-    change.at(field)
+    deletes(before, change, field)
 }
 
 /// Its etcd stays on the management cluster that it leaves.
@@ -87,15 +118,28 @@ pub(super) fn sent_elsewhere(before: &Intent, after: &Intent, destinations: [&st
     let summary = "the cluster moves to another management cluster, and so is replaced";
     let [old, new] = destinations.map(|it| Some(it.to_owned()));
     let mut change = Change { kind: ChangeKind::Replaced, old, new, ..Change::new(summary) };
-    deletes(before, &mut change);
     Footprint::of(before).compare(&Footprint::of(after), false, &mut change);
-    change.at(&after.location)
+    deletes(before, change, &after.location)
 }
 
-fn deletes(intent: &Intent, change: &mut Change) {
+/// Whether the old deployer prunes it first depends on its settings, and on which of the two is reconciled first.
+pub(super) fn handed_over(pair: &pairing::Change<'_>) -> Option<Finding> {
+    let is_applied = pair.before.environment.deployment == Deployed::Yes && !pair.before.intent.is_local_config;
+    let [old, new] = pair.deployers().filter(|[old, new]| is_applied && old.title != new.title)?.map(|it| &it.title);
+    let problem = format!("the cluster passes from {old:.200} to {new:.200}, and the first may prune it");
+    let fix = "turn off pruning for it in a change before this one";
+    Some(pair.after.intent.name.location().finding(&REMOVED, problem, fix).with_severity(Severity::Info))
+}
+
+/// `change`, as one that deletes the cluster of `intent`.
+fn deletes(intent: &Intent, mut change: Change, location: &Location) -> Change {
     change.decommissioned = intent.decommission.is_some();
+    let notes_on_azure = std::mem::take(&mut change.notes);
     if !intent.is_local_config {
-        change.raise(Impact::Destructive).note("pruning the HostedCluster deletes its control plane, etcd and nodes");
+        let problem = format!("{}: pruning would destroy {}", change.summary, intent.id);
+        let fix = "undo the change; to remove the cluster, first merge its annotation `hcp-identity.io/decommission`";
+        change.destroys(Finding { excerpt: None, ..location.finding(&REMOVED, problem, fix) });
+        change.note("pruning the HostedCluster deletes its control plane, etcd and nodes");
     } else if intent.configs.wire_or_default().is_given() {
         change.raise(Impact::Disruptive).note("what `wire` made for it is no longer in the output");
     }
@@ -105,4 +149,6 @@ fn deletes(intent: &Intent, change: &mut Change) {
     if change.decommissioned {
         change.note("it was marked with `hcp-identity.io/decommission`, so this passes `--fail-on`");
     }
+    change.notes.extend(notes_on_azure);
+    change.at(location)
 }

@@ -1,30 +1,34 @@
-//! What the review of keys found, as changes.
+//! What the review of keys found, as changes and findings.
 
-use super::change::{Change, ChangeKind, Impact};
-use super::rules::NOT_COMPARED;
+use super::change::{Change, ChangeKind};
 use super::steps::Steps;
 use crate::intent::key_review::{KeyProblem, Verdict};
-use crate::krm::{Finding, Kind, Report, Severity};
+use crate::krm::{Concern, Finding, Kind, Severity};
 
 /// `problems` are those of one cluster.
 pub(super) fn record(problems: &[&KeyProblem], steps: &mut Steps<'_>) {
     // The cluster names a key better than the provider does that is made of it.
-    let is_in_secret = |problem: &&&KeyProblem| problem.location.object().is(Kind::SECRET);
-    let has_own = !problems.iter().all(|problem| is_in_secret(&problem));
-    for problem in problems.iter().filter(|problem| !(has_own && is_in_secret(problem))) {
+    let is_in_secret = |problem: &KeyProblem| problem.location.object().is(Kind::SECRET);
+    let loses_own_key = problems.iter().any(|it| it.verdict == Verdict::Refused && !is_in_secret(it));
+    for problem in problems {
         match problem.verdict {
+            Verdict::Refused if loses_own_key && is_in_secret(problem) => {
+                steps.report.add(problem.finding.clone().stopping(Concern::Change));
+            }
             Verdict::Refused => {
                 steps.record(lost(problem));
             }
-            Verdict::NotCompared => steps.report.add(not_compared(problem)),
-            Verdict::Note => {}
+            Verdict::NotCompared | Verdict::Note => steps.report.add(finding(problem)),
         }
     }
 }
 
-/// What an encryption config without a cluster loses is no cluster's change, and must not pass in silence either.
-pub(super) fn without_cluster(problems: &[KeyProblem]) -> Report {
-    problems.iter().filter(|it| it.pair.is_none() && it.verdict != Verdict::Note).map(not_compared).collect()
+/// For a problem that is no change of its own, such as one of an encryption config without a cluster.
+pub(super) fn finding(problem: &KeyProblem) -> Finding {
+    match problem.verdict {
+        Verdict::Note => problem.finding.clone(),
+        Verdict::Refused | Verdict::NotCompared => problem.finding.clone().stopping(Concern::Gap),
+    }
 }
 
 fn lost(KeyProblem { key, location, finding, .. }: &KeyProblem) -> Change {
@@ -33,10 +37,6 @@ fn lost(KeyProblem { key, location, finding, .. }: &KeyProblem) -> Change {
         _ => "a key that encrypts etcd may be lost",
     };
     let mut change = Change { kind: ChangeKind::KeyLost, old: key.clone(), ..Change::new(summary) };
-    change.raise(Impact::Destructive).note(&finding.problem).note(&finding.fix);
+    change.destroys(finding.clone()).note(&finding.problem).note(&finding.fix);
     change.at(location)
-}
-
-fn not_compared(problem: &KeyProblem) -> Finding {
-    Finding { rule: &NOT_COMPARED, severity: NOT_COMPARED.severity, ..problem.finding.clone() }
 }

@@ -1,6 +1,8 @@
 //! The changes to a cluster that is one object in both revisions.
 
 use super::change::{Change, ChangeKind, Impact};
+use super::lifecycle::NEW_CLUSTER;
+use super::rules::IMMUTABLE;
 use super::steps::{Side, Steps};
 use super::{configs, facts, inputs, lost_keys};
 use crate::cluster::schema::Fault;
@@ -22,15 +24,17 @@ pub(super) fn compare(pair: &pairing::Change<'_>, keys: &[&KeyProblem], report: 
     report.extend(gaps);
     if !pair.before.intent.is_local_config {
         for refused in frozen::refused_updates(pair) {
-            refuse(&refused, "undo the change, or create a new cluster", &mut changes);
+            let problem = format!("{}, and the API server refuses that", refused.problem);
+            refuse(&refused, NEW_CLUSTER, &mut changes).destroys(refused.location.finding(
+                &IMMUTABLE,
+                problem,
+                NEW_CLUSTER,
+            ));
         }
     }
     for Violation { location, problem, fix, .. } in new_violations(pair) {
-        refuse(
-            &RefusedUpdate { location: location.clone(), old: None, new: None, problem: problem.clone() },
-            fix,
-            &mut changes,
-        );
+        let refused = RefusedUpdate { location: location.clone(), old: None, new: None, problem: problem.clone() };
+        refuse(&refused, fix, &mut changes);
     }
     changes
 }
@@ -50,7 +54,7 @@ fn new_violations<'e>(pair: &pairing::Change<'e>) -> impl Iterator<Item = &'e Vi
 }
 
 /// Marks the change of that field, or adds one if the Intent has no fact for it.
-fn refuse(refused: &RefusedUpdate, fix: &str, changes: &mut Vec<Change>) {
+fn refuse<'c>(refused: &RefusedUpdate, fix: &str, changes: &'c mut Vec<Change>) -> &'c mut Change {
     let field = refused.location.field();
     let own = changes.iter().position(|change| change.location.as_ref().is_some_and(|it| it.field() == field));
     let change = match own {
@@ -64,5 +68,5 @@ fn refuse(refused: &RefusedUpdate, fix: &str, changes: &mut Vec<Change>) {
         change.kind = ChangeKind::Refused;
         change.summary += ", and the API server refuses that";
     }
-    change.raise(Impact::Destructive).note(format!("{}; {fix}", refused.problem));
+    change.raise(Impact::Destructive).note(format!("{}; {fix}", refused.problem))
 }

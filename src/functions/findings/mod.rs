@@ -3,6 +3,7 @@
 //! A [`Report`] only grows. Nothing is printed but the [`Findings`] that [`finish`] makes of one.
 
 mod generated;
+mod known;
 mod merge;
 mod placeholders;
 mod policy;
@@ -13,7 +14,7 @@ pub use policy::{Policy, Review};
 use std::ops::Deref;
 
 use crate::intent::Environment;
-use crate::krm::{Finding, Report};
+use crate::krm::{Concern, Finding, Related, Report};
 
 /// Knows the file that each built object comes from.
 pub trait Origins {
@@ -34,6 +35,8 @@ pub struct Findings {
     shown: Report,
     /// How many findings an annotation, a config or a flag silenced.
     pub suppressed: usize,
+    /// How many `--only-new` left out.
+    pub known: usize,
 }
 
 impl Deref for Findings {
@@ -64,11 +67,23 @@ pub fn finish(mut report: Report, policy: Policy<'_>, sources: Sources<'_>) -> F
     }
     let suppressed = merge::merged(policy.filter(&mut findings)).len();
     let mut findings = merge::merged(findings);
+    let mut known = 0;
     // A function's findings stay in the order of its steps.
-    if let Policy::Review(_) = policy {
-        findings.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
+    if let Policy::Review(review) = policy {
+        known = review.known.map_or(0, |base| known::remove(&mut findings, base));
+        superseded::remove_restated(&mut findings);
+        findings.sort_by_cached_key(|it| (it.concern == Concern::Revision, it.file.clone(), it.position));
     }
-    Findings { shown: findings.into_iter().collect(), suppressed }
+    let shown = findings.into_iter().map(with_related_as_detail).collect();
+    Findings { shown, suppressed, known }
+}
+
+fn with_related_as_detail(mut finding: Finding) -> Finding {
+    match finding.related.take() {
+        Some(Related { label, file, line: Some(line) }) => finding.with_detail(label, format!("{file}:{line}")),
+        Some(Related { label, file, line: None }) => finding.with_detail(label, file),
+        None => finding,
+    }
 }
 
 impl Sources<'_> {

@@ -1,10 +1,11 @@
 //! Which findings are shown, and how severe they are.
 
+use super::Findings;
 use crate::config::check::{self, Level};
 use crate::config::{Config, rules};
 use crate::functions::catalog;
 use crate::krm::names::closest;
-use crate::krm::{Finding, Severity};
+use crate::krm::{Concern, Finding, Severity};
 
 /// What the findings of a report decide.
 #[derive(Clone, Copy)]
@@ -18,6 +19,10 @@ pub enum Policy<'c> {
 #[derive(Clone, Copy, Default)]
 pub struct Review<'c> {
     pub configs: &'c [Config<check::Spec>],
+    /// Those of the base revision. A finding on the change is lowered only as far as both revisions lower it.
+    pub base_configs: &'c [Config<check::Spec>],
+    /// Under `--only-new`, the findings of the base revision.
+    pub known: Option<&'c Findings>,
     /// `--deny-warnings` was given.
     pub denies_warnings: bool,
 }
@@ -40,7 +45,12 @@ impl Policy<'_> {
 impl Review<'_> {
     /// `None` if the finding is silenced.
     fn severity(self, finding: &Finding) -> Option<Severity> {
-        let severity = configured(self.configs, finding).filter(|_| !finding.ignored)?;
+        let mut severity = configured(self.configs, finding).filter(|_| !finding.ignored);
+        if finding.concern != Concern::Revision && !finding.ignored {
+            // A planned change stays a note, whatever its rule is set to.
+            severity = severity.max(configured(self.base_configs, finding)).min(Some(finding.severity));
+        }
+        let severity = severity?;
         let denies_warnings = self.denies_warnings || self.configs.iter().any(|config| config.spec.deny_warnings);
         Some(if denies_warnings && severity == Severity::Warning { Severity::Error } else { severity })
     }

@@ -32,12 +32,11 @@ spec:
 };
 
 pub(super) const CHECKS: &[Check] =
-    &[Check { rule: &RULE, run: Run::Objects(&[aso::IDENTITY, aso::CREDENTIAL, aso::ASSIGNMENT], check) }];
+    &[Check { rule: &RULE, run: Run::Updates(&[aso::IDENTITY, aso::CREDENTIAL, aso::ASSIGNMENT], check) }];
 
 const FIX: &str = "restore it, or make a new object";
 
-fn check(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
-    let Some(old) = index.before(object.item).map(Item::open) else { return };
+fn check(index: &Index<'_>, old: &Object<'_>, object: &Object<'_>, report: &mut Report) {
     let owners = ["spec.owner.name", "spec.owner.armId"].map(|path| (old.at(path), object.at(path)));
     let [(old_name, name), (old_id, id)] = &owners;
     for (was, same_form, other_form) in [(old_name, name, id), (old_id, id, name)] {
@@ -46,7 +45,7 @@ fn check(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
             report.add(other_form.key_finding(&RULE, problem, FIX));
         }
     }
-    let name = index.unfinished.is_whole(object).then(|| (azure_name(&old), azure_name(object)));
+    let name = index.unfinished.is_whole(object).then(|| (azure_name(old), azure_name(object)));
     for (was, is) in owners.into_iter().chain(name) {
         if let Some(was) = was.known().filter(|was| is.known().is_some_and(|is| is != *was)) {
             report.add(is.finding(&RULE, format!("this was `{was}`, and is frozen after creation"), FIX));

@@ -30,11 +30,10 @@ spec:
     ),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Objects(&[capz::IDENTITY], check) }];
+pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Updates(&[capz::IDENTITY], check) }];
 
-fn check(index: &Index<'_>, identity: &Object<'_>, report: &mut Report) {
-    let old = index.before(identity.item).map(Item::open);
-    let (field, was) = (identity.at("spec.type"), old.as_ref().and_then(|old| old.at("spec.type").known()));
+fn check(_: &Index<'_>, old: &Object<'_>, identity: &Object<'_>, report: &mut Report) {
+    let (field, was) = (identity.at("spec.type"), old.at("spec.type").known());
     if let Some(was) = was.filter(|was| field.known().is_some_and(|is| is != *was)) {
         report.add(field.finding(
             &RULE,

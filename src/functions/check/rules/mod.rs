@@ -1,7 +1,6 @@
 //! One rule a file, named for its ID. Each carries its manual page, whose example is run as a test.
 
 mod api_combination;
-mod api_immutable;
 mod api_kind;
 mod api_name;
 mod api_required;
@@ -33,7 +32,6 @@ mod capz_identity_ref;
 mod capz_identity_type;
 mod capz_machine_identity;
 mod capz_workload_identity;
-mod cluster_changed_in_place;
 mod cluster_default_resource_group;
 mod cluster_invalid_field;
 mod cluster_missing_field;
@@ -41,11 +39,9 @@ mod cluster_misspelt_field;
 mod cluster_namespace;
 mod cluster_node_pool;
 mod cluster_release_mode;
-mod cluster_removed;
 mod cluster_shared_infra_id;
 mod cluster_subnet;
 mod cluster_unknown_field;
-mod cluster_unpaired;
 mod cluster_unsupported_cloud;
 mod csi_cloud_name;
 mod csi_credentials_path;
@@ -77,7 +73,6 @@ mod kms_backup_release;
 mod kms_hsm_release;
 mod kms_mode;
 mod kms_socket;
-mod kms_stranded_key;
 mod package_placeholder;
 mod roles_assignment_name;
 mod roles_changed_assignment;
@@ -104,7 +99,6 @@ pub const MACHINE_CONFIG: Kind = Kind::new("machineconfiguration.openshift.io/v1
 
 pub(super) static ALL: &[&[Check]] = &[
     api_combination::CHECKS,
-    api_immutable::CHECKS,
     api_kind::CHECKS,
     api_name::CHECKS,
     api_required::CHECKS,
@@ -136,7 +130,6 @@ pub(super) static ALL: &[&[Check]] = &[
     capz_identity_type::CHECKS,
     capz_machine_identity::CHECKS,
     capz_workload_identity::CHECKS,
-    cluster_changed_in_place::CHECKS,
     cluster_default_resource_group::CHECKS,
     cluster_invalid_field::CHECKS,
     cluster_missing_field::CHECKS,
@@ -144,11 +137,9 @@ pub(super) static ALL: &[&[Check]] = &[
     cluster_namespace::CHECKS,
     cluster_node_pool::CHECKS,
     cluster_release_mode::CHECKS,
-    cluster_removed::CHECKS,
     cluster_shared_infra_id::CHECKS,
     cluster_subnet::CHECKS,
     cluster_unknown_field::CHECKS,
-    cluster_unpaired::CHECKS,
     cluster_unsupported_cloud::CHECKS,
     csi_cloud_name::CHECKS,
     csi_credentials_path::CHECKS,
@@ -180,7 +171,6 @@ pub(super) static ALL: &[&[Check]] = &[
     kms_hsm_release::CHECKS,
     kms_mode::CHECKS,
     kms_socket::CHECKS,
-    kms_stranded_key::CHECKS,
     package_placeholder::CHECKS,
     roles_assignment_name::CHECKS,
     roles_changed_assignment::CHECKS,
@@ -211,7 +201,6 @@ mod prelude {
     pub use crate::functions::check::repository::Repository;
     pub(in crate::functions::check) use crate::functions::check::{Check, Run};
     pub use crate::intent::Intent;
-    pub use crate::intent::pairing::Change;
     pub use crate::krm::placeholder::{is_dummy, is_unfinished, names_a_value};
     pub use crate::krm::{
         Example, Family, Field, FieldState, Finding, Item, Kind, Object, Report, Rule, Severity, pod,
