@@ -75,8 +75,10 @@ for helm in 3 4; do
     PATH=$SCRATCH/wrapper:$PATH:$folder holds "the kernel stops it" 'permission denied' repository/charts/app
   done
 
-  put repository/charts/app/templates/large.yaml '{{ repeat 2000000000 "a" | len }}'
+  put repository/charts/app/templates/large.yaml '{{ repeat 1000000000 "a" | len }}'
   holds "a builder's memory is limited" 'needs more than 750 MB of memory' repository/charts/app
+  put repository/kustomization.yaml 'helmCharts: [{name: app, releaseName: app}]'
+  holds "with that of its children" 'needs more than 300 MB of memory' --build-memory 300 repository/kustomization.yaml
 done
 
 fresh

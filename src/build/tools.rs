@@ -15,9 +15,6 @@ use super::tool_errors::{self, without_credentials};
 use crate::krm::build_rules::{FAILED, FOREIGN_CODE, NO_BUILDER, SKIPPED};
 use crate::krm::{Finding, Parsed, shell};
 
-/// How Go's runtime and the kernel say it.
-const OUT_OF_MEMORY: [&str; 2] = ["out of memory", "cannot allocate memory"];
-
 /// All that a builder gets to see: the content of each file, by its absolute path in the repository.
 pub type Files = BTreeMap<PathBuf, Arc<[u8]>>;
 
@@ -93,6 +90,10 @@ impl Tools {
                 let problem = format!("{name} takes more than {} s", self.time_limit.as_secs());
                 Err(failure(problem, "raise --build-timeout if that is to be expected"))
             }
+            Ending::OutOfMemory => {
+                let problem = format!("{name} needs more than {} MB of memory", self.memory_limit_mb);
+                Err(failure(problem, "raise --build-memory if that is to be expected"))
+            }
             Ending::Failed { status, stderr } => {
                 Err(self.failure_of(name, &program, status, &stderr.replace(&*scratch.root().to_string_lossy(), "")))
             }
@@ -100,10 +101,6 @@ impl Tools {
     }
 
     fn failure_of(&self, name: &str, program: &Path, status: ExitStatus, stderr: &str) -> Box<Finding> {
-        if OUT_OF_MEMORY.iter().any(|words| stderr.contains(words)) {
-            let problem = format!("{name} needs more than {} MB of memory", self.memory_limit_mb);
-            return failure(problem, "raise --build-memory if that is to be expected");
-        }
         let cause = tool_errors::summary(stderr).unwrap_or_else(|| status.to_string());
         let mut fix = format!("run {name} on it for the whole message");
         if self.is_sandboxed && is_wrapper(program) {
@@ -113,6 +110,11 @@ impl Tools {
             fix += "; if it has to read that file and you trust the input, pass --no-sandbox";
         }
         failure(format!("{name} fails: {cause}"), &fix)
+    }
+
+    /// In bytes.
+    pub fn memory_limit(&self) -> u64 {
+        self.memory_limit_mb * 1_000_000
     }
 
     pub fn log_sandbox(&self) {

@@ -11,6 +11,7 @@ mod access;
 mod helm_guard;
 mod kernel;
 mod launcher;
+mod memory;
 mod scratch;
 mod system;
 
@@ -22,7 +23,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use super::tools::Tools;
@@ -33,11 +35,14 @@ pub const MAX_OUTPUT_BYTES: u64 = 100_000_000;
 const MAX_ERROR_BYTES: u64 = 64_000;
 /// Builders run side by side, so none needs all cores.
 const THREADS: u64 = 4;
+/// How often a builder's time and memory are looked at.
+const TICK: Duration = Duration::from_millis(20);
 
 pub enum Ending {
     Output(Vec<u8>),
     Failed { status: ExitStatus, stderr: String },
     OutOfTime,
+    OutOfMemory,
     TooMuchOutput,
 }
 
@@ -66,6 +71,7 @@ pub fn run(tools: &Tools, scratch: &Scratch, program: &Path, arguments: &[OsStri
     let status = scratch.end(&mut child)?;
     match output {
         Err(error) if error.kind() == io::ErrorKind::TimedOut => Ok(Ending::OutOfTime),
+        Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Ok(Ending::OutOfMemory),
         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Ok(Ending::TooMuchOutput),
         Ok(_) if !status.success() => Ok(Ending::Failed { status, stderr: start_of(&mut errors)? }),
         output => output.map(Ending::Output),
@@ -75,8 +81,8 @@ pub fn run(tools: &Tools, scratch: &Scratch, program: &Path, arguments: &[OsStri
 fn command(tools: &Tools, scratch: &Scratch, program: &Path) -> io::Result<Command> {
     let folder = scratch.folder();
     let launch = Launch {
-        memory_bytes: tools.memory_limit_mb * 1_000_000,
-        // Only for a builder whose parent was killed, and so cannot keep the time.
+        // These two are only for a builder whose parent was killed, and so cannot watch it.
+        memory_bytes: tools.memory_limit() * 4,
         cpu_seconds: (tools.time_limit.as_secs() + 1) * THREADS,
         access: tools.is_sandboxed.then(|| access::Access::of(program, folder, tools.allows_remote)),
     };
@@ -87,7 +93,7 @@ fn command(tools: &Tools, scratch: &Scratch, program: &Path) -> io::Result<Comma
     command.env("TMPDIR", folder).env("HELM_PLUGINS", folder.join("no-plugins")).env("GIT_TERMINAL_PROMPT", "0");
     command.env("GIT_ALLOW_PROTOCOL", if tools.allows_remote { "https:http:ssh" } else { "none" });
     // Go then collects its garbage before it runs into the limit.
-    command.env("GOMEMLIMIT", (launch.memory_bytes / 3 * 2).to_string());
+    command.env("GOMEMLIMIT", (tools.memory_limit() / 3 * 2).to_string());
     let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     command.env("GOMAXPROCS", cores.min(THREADS).to_string());
     Ok(command)
@@ -100,7 +106,16 @@ fn wait_for(child: &mut Child, tools: &Tools) -> io::Result<Vec<u8>> {
     let id = child.id();
     let read = move || sender.send(read_at_most(stdout, MAX_OUTPUT_BYTES).inspect(|_| system::await_exit(id)));
     thread::Builder::new().spawn(read)?;
-    receiver.recv_timeout(tools.time_limit).map_err(|_| io::ErrorKind::TimedOut)?
+    let deadline = Instant::now() + tools.time_limit;
+    loop {
+        match receiver.recv_timeout(TICK) {
+            Ok(output) => return output,
+            Err(RecvTimeoutError::Disconnected) => return Err(io::ErrorKind::BrokenPipe.into()),
+            Err(_) if Instant::now() >= deadline => return Err(io::ErrorKind::TimedOut.into()),
+            Err(_) if memory::bytes_in_use(id) > tools.memory_limit() => return Err(io::ErrorKind::OutOfMemory.into()),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+    }
 }
 
 fn start_of(file: &mut File) -> io::Result<String> {
