@@ -48,6 +48,14 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Result<Inventory> {
     Ok(inventory)
 }
 
+/// Like [`read`], and adds to the clusters of `revision` what the dumps show of them.
+pub fn read_for(revision: &mut Revision, paths: &[PathBuf], report: &mut Report) -> Result<Inventory> {
+    let inventory = read(paths, report)?;
+    let intents = revision.environments.iter_mut().flat_map(|environment| &mut environment.intents);
+    intents.filter_map(|intent| intent.aro.as_deref_mut()).for_each(|aro| inventory.complete(aro));
+    Ok(inventory)
+}
+
 /// All of the input, whatever `--cluster` says, since an identity may be shared. `report` has what could not be read.
 pub fn fleet<'r>(revision: &'r Revision, report: &Report) -> Result<Fleet<'r>> {
     let all = ClusterFilter::default();

@@ -53,6 +53,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     // The config that is implied where there is none has nothing to select among workloads.
     let is_fault = |finding: &Finding| finding.rule != &NO_CLUSTER || finding.object.is_some();
     let mut report: Report = revision.take_reports().into_iter().filter(is_fault).collect();
+    let azure = read_azure(arguments, input, &mut revision, &mut report)?;
     let policy = Policy::Review(revision.review_policy(arguments.deny_warnings));
     let clusters: Vec<&Intent> = revision.clusters(&arguments.filter)?.into_iter().map(|(_, intent)| intent).collect();
     let workloads = workloads(arguments, &revision);
@@ -67,7 +68,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         text::print_to_stderr(&findings);
         return output::print(collect::script(&clusters, &workloads)).map(|_| Outcome::of(&findings));
     }
-    let azure = read_azure(arguments, input, &revision, &mut report)?;
     if let Some(Dumps { inventory, .. }) = &azure {
         let (fleet, is_whole_fleet) = (dumps::fleet(&revision, &report)?, arguments.filter.name().is_none());
         report.extend(azure::excess::findings(&fleet, &clusters, is_whole_fleet && !clusters.is_empty(), inventory));
@@ -77,7 +77,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let evidence = Evidence { azure, live: live.as_ref().map(Dump::new), logs: logs::read(log, &clusters)? };
     report.extend(verify::run(&clusters, &workloads, &evidence, &Manifests { words: input.words() }));
     let findings = revision.finish(report, policy);
-    arguments.format.print(&findings, summary(clusters.len(), workloads.len(), &evidence, &revision))?;
+    arguments.format.print(&findings, summary(&clusters, workloads.len(), &evidence, &revision))?;
     Ok(Outcome::of(&findings))
 }
 
@@ -88,11 +88,16 @@ fn workloads<'r>(arguments: &Arguments, revision: &'r Revision) -> Vec<Workload<
     environments.flat_map(|environment| Workload::all_in(environment)).collect()
 }
 
-fn read_azure(arguments: &Arguments, input: &Input, revision: &Revision, report: &mut Report) -> Result<Option<Dumps>> {
+fn read_azure(
+    arguments: &Arguments,
+    input: &Input,
+    revision: &mut Revision,
+    report: &mut Report,
+) -> Result<Option<Dumps>> {
     if arguments.azure.is_empty() {
         return Ok(None);
     }
-    let mut inventory = dumps::read(&arguments.azure, report)?;
+    let mut inventory = dumps::read_for(revision, &arguments.azure, report)?;
     // Of all clusters, since a document may well be for one that `--cluster` leaves out.
     let all = revision.clusters(&ClusterFilter::default())?;
     let issuers: HashSet<_> = all.iter().filter_map(|(_, intent)| intent.issuer.known()).collect();
@@ -104,12 +109,14 @@ fn read_azure(arguments: &Arguments, input: &Input, revision: &Revision, report:
     Ok(Some(Dumps { inventory, manifests: Manifests { words: input.words() }, paths }))
 }
 
-fn summary(clusters: usize, sign_ins: usize, evidence: &Evidence<'_>, revision: &Revision) -> Summary {
+fn summary(clusters: &[&Intent], sign_ins: usize, evidence: &Evidence<'_>, revision: &Revision) -> Summary {
     let summary = driver::with_unbuilt(
-        Summary::of(clusters, "cluster").and(sign_ins, "workload sign-in").and(evidence.logs.len(), "log"),
+        Summary::of(clusters.len(), "cluster").and(sign_ins, "workload sign-in").and(evidence.logs.len(), "log"),
         revision,
     );
-    match (evidence.azure.is_some(), evidence.live.is_some()) {
+    // The management cluster of an ARO HCP cluster is the service's.
+    let are_all_aro = !clusters.is_empty() && clusters.iter().all(|intent| intent.aro.is_some());
+    match (evidence.azure.is_some(), evidence.live.is_some() || are_all_aro) {
         (true, true) => summary,
         (true, false) => summary.note("Not verified: the management cluster (--live)."),
         (false, true) => summary.note("Not verified: Azure (--azure)."),

@@ -1,5 +1,5 @@
 //! Which of an ARO HCP cluster's identities and role assignments the input declares, as objects of Azure Service
-//! Operator. `check` reports the others, and `iam` generates them.
+//! Operator. `check` reports the others, and `iam` generates them. Dumps add what no manifest shows.
 
 use std::collections::HashMap;
 
@@ -117,4 +117,27 @@ pub fn access<'a>(aro: &Aro, wanted: &Grant, assignments: &'a [Assignment<'_>]) 
     let vaults = groups.map(|group| ResourceType::VAULT.below(&group, name));
     let mut elsewhere = vaults.map(|scope| judge(&Need { scope, role: need.role.clone(), uses: Uses::Unknown }));
     Some(elsewhere.find(|access| !matches!(access, Access::Lacking(_))).unwrap_or_else(|| judge(&need)))
+}
+
+impl Inventory {
+    /// Adds to `aro` what only Azure knows: what is attached to its subnets, and where its vault is.
+    pub fn complete(&self, aro: &mut Aro) {
+        let dumped = |subnet: &Link| self.subnets.get(subnet.id.known()?);
+        let beside =
+            |subnet: &Link, id: &ArmId| Link { object: None, id: subnet.id.map(|_| id.clone()), ..subnet.clone() };
+        if let Some(subnet) = dumped(&aro.subnet) {
+            aro.is_subnet_seen = true;
+            aro.route_table = subnet.route_table.as_ref().map(|id| beside(&aro.subnet, id)).or(aro.route_table.take());
+            aro.nat_gateway = subnet.nat_gateway.as_ref().map(|id| beside(&aro.subnet, id)).or(aro.nat_gateway.take());
+        }
+        if let Some(subnet) = &aro.integration_subnet
+            && let Some(id) = dumped(subnet).and_then(|it| it.nat_gateway.as_ref())
+        {
+            aro.integration_nat_gateway = Some(beside(subnet, id));
+        }
+        let vault = aro.key.vault_name.known().and_then(|name| self.vault_id(name));
+        if let Some(id) = vault.filter(|_| aro.key.is_group_assumed) {
+            (aro.key.vault, aro.key.is_group_assumed) = (aro.key.vault_name.map(|_| id.clone()), false);
+        }
+    }
 }

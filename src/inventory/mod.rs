@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 pub use coverage::{Coverage, Listed, Listing};
 pub use issuers::{Issuers, Site};
 pub use outputs::Outputs;
-pub use resources::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Vault};
+pub use resources::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Subnet, Vault};
 
 use crate::azure::{ArmId, ResourceId};
 use crate::intent::azure_side;
@@ -48,6 +48,7 @@ pub struct Inventory {
     vaults: HashMap<String, Vault>,
     /// Of every vault that is dumped, or that a grant's scope names.
     vault_ids: HashMap<String, ArmId>,
+    subnets: HashMap<ArmId, Subnet>,
 }
 
 impl Inventory {

@@ -139,6 +139,13 @@ pub struct Vault {
     pub policies: Vec<AccessPolicy>,
 }
 
+/// What is attached to a subnet. ARO HCP tests roles on these too.
+#[derive(Clone, Debug)]
+pub struct Subnet {
+    pub route_table: Option<ArmId>,
+    pub nat_gateway: Option<ArmId>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct AccessPolicy {
     pub principal_id: String,

@@ -20,7 +20,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     input::ensure_one_stdin(input.paths.iter().chain(azure))?;
     let mut revision = driver::load(&input.without(azure))?;
     let mut report = revision.take_reports();
-    let inventory = dumps::read(azure, &mut report)?;
+    let inventory = dumps::read_for(&mut revision, azure, &mut report)?;
     report.extend(review_dumps(&inventory));
     let clusters = revision.clusters(filter)?;
     report.extend(clusters.iter().filter_map(|(_, intent)| intent.mode.fault().cloned()));

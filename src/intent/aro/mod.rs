@@ -36,7 +36,8 @@ pub struct Aro {
     pub subnet: Link,
     pub integration_subnet: Option<Link>,
     pub security_group: Link,
-    /// Known only where the subnet's object is in the input.
+    /// The input or a dump has the worker subnet itself. Nothing else shows its route table and NAT gateway.
+    pub is_subnet_seen: bool,
     pub route_table: Option<Link>,
     pub nat_gateway: Option<Link>,
     pub integration_nat_gateway: Option<Link>,
@@ -69,9 +70,8 @@ pub struct OperatorIdentity {
     pub operator: &'static Operator,
     pub link: Link,
     pub has_default_name: bool,
-    /// As Azure reports them in a dump of the cluster. It reports none for the data plane.
+    /// As Azure reports it in a dump of the cluster. It reports none for the data plane.
     pub client_id: Option<Value<ClientId>>,
-    pub principal_id: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -136,6 +136,7 @@ impl Reader<'_> {
             subnet: self.references.link(&subnet, ResourceType::SUBNET),
             integration_subnet: self.optional(&integration_subnet, ResourceType::SUBNET),
             security_group: self.references.link(&cluster.security_group(), ResourceType::SECURITY_GROUP),
+            is_subnet_seen: self.references.object(&subnet, ResourceType::SUBNET.kind).is_some(),
             route_table: self.attached_to(&subnet, "spec.routeTable.reference", ResourceType::ROUTE_TABLE),
             nat_gateway: self.attached_to(&subnet, NAT_GATEWAY, ResourceType::NAT_GATEWAY),
             integration_nat_gateway: self.attached_to(&integration_subnet, NAT_GATEWAY, ResourceType::NAT_GATEWAY),
@@ -190,7 +191,7 @@ impl Reader<'_> {
             None => read_name(&self.cluster.azure_name()).map(|cluster| operator.default_identity_name(cluster)),
         };
         let link = Link { location: name.location().clone(), object: None, id: self.new_identity(&name) };
-        OperatorIdentity { operator, link, has_default_name: template.is_none(), client_id: None, principal_id: None }
+        OperatorIdentity { operator, link, has_default_name: template.is_none(), client_id: None }
     }
 
     fn named_identity(&self, operator: &'static Operator) -> OperatorIdentity {
@@ -208,12 +209,11 @@ impl Reader<'_> {
         }
         let mut observed = self.cluster.observed().at("identity.userAssignedIdentities").entries();
         let observed = observed.find(|(id, _)| ArmId::parse(id).is_some_and(|id| link.id.written() == Some(&id)));
-        let assigned = |key| observed.as_ref().map(|(_, ids)| ids.get(key)).filter(|id| id.known().is_some());
+        let client_id = observed.map(|(_, ids)| ids.get("clientId")).filter(|id| id.known().is_some());
         OperatorIdentity {
             operator,
             has_default_name: false,
-            client_id: assigned("clientId").map(|id| Value::read(&id, required(&id))),
-            principal_id: assigned("principalId").map(|id| id.text().into()),
+            client_id: client_id.map(|id| Value::read(&id, required(&id))),
             link,
         }
     }

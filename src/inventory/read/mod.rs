@@ -12,7 +12,7 @@ mod terraform;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Credential, Grant, Identity, Inventory, Listed, Listing, RoleDefinition, Site, Vault};
+use super::{Credential, Grant, Identity, Inventory, Listed, Listing, RoleDefinition, Site, Subnet, Vault};
 use crate::azure::ArmId;
 use crate::krm::{ReadError, Source};
 use crate::yaml::{self, ParseMode};
@@ -33,6 +33,7 @@ enum Resource {
     Grant(Grant),
     RoleDefinition(RoleDefinition),
     Vault(ArmId, Vault),
+    Subnet(ArmId, Subnet),
 }
 
 /// What a command of the script was asked for. An empty list cannot say that itself, nor can a key set.
@@ -81,6 +82,7 @@ impl Inventory {
             Resource::Grant(grant) => self.add_grant(grant),
             Resource::RoleDefinition(definition) => self.add_role_definition(definition),
             Resource::Vault(id, vault) => self.add_vault(id, vault),
+            Resource::Subnet(id, subnet) => self.subnets.extend([(id, subnet)]),
         }
     }
 

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::Resource;
 use super::json::{id, items, owned, tags, text, texts};
 use crate::azure::{ArmId, ResourceId};
-use crate::inventory::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Vault};
+use crate::inventory::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Subnet, Vault};
 
 const ASSIGNMENT: &str = "Microsoft.Authorization/roleAssignments";
 
@@ -26,6 +26,8 @@ pub(super) fn read_as(id: ArmId, resource: &Json) -> Option<Resource> {
         role_definition(&id, fields).map(Resource::RoleDefinition)
     } else if id.is_of_type(ResourceId::VAULT) {
         Some(Resource::Vault(id, vault(fields)))
+    } else if id.is_of_type(ResourceId::SUBNET) {
+        Some(Resource::Subnet(id, subnet(fields)))
     } else {
         None
     }
@@ -74,6 +76,10 @@ fn role_definition(id: &ArmId, fields: &Json) -> Option<RoleDefinition> {
     };
     let permissions = fields["permissions"].as_array()?.iter().map(permission).collect();
     Some(RoleDefinition { guid: id.name()?.into(), permissions })
+}
+
+fn subnet(fields: &Json) -> Subnet {
+    Subnet { route_table: id(&fields["routeTable"], "id"), nat_gateway: id(&fields["natGateway"], "id") }
 }
 
 fn vault(fields: &Json) -> Vault {

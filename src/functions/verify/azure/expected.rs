@@ -1,6 +1,6 @@
 //! What Azure must hold for each identity that a cluster names, in the terms of the inventory.
 
-use super::FILL_IN;
+use super::{FILL_IN, HSM_FIX, HSM_PROBLEM};
 use crate::azure::ArmId;
 use crate::cluster::components::Scope;
 use crate::cluster::{Component, ComponentId};
@@ -143,7 +143,8 @@ impl Expected {
                 continue;
             }
             let Some(need) = needs::of_grant(intent, component, grant) else {
-                self.add_unknown(grant.purpose.map_or("the scope of an extra grant", Scope::described), &grant.scope);
+                let unnamed = if intent.aro.is_some() { "the scope of a role" } else { "the scope of an extra grant" };
+                self.add_unknown(grant.purpose.map_or(unnamed, Scope::described), &grant.scope);
                 continue;
             };
             match VaultNeed::of(&need) {
@@ -155,8 +156,8 @@ impl Expected {
         if self.component == Some(ComponentId::Kms) && is_hsm {
             self.unknown.push(Unknown {
                 severity: Severity::Warning,
-                problem: "a Managed HSM keeps its own role assignments, so access to the key is not verified".into(),
-                fix: "look for Managed HSM Crypto User in `az keyvault role assignment list --hsm-name NAME`".into(),
+                problem: HSM_PROBLEM.into(),
+                fix: HSM_FIX.into(),
             });
         }
     }

@@ -13,13 +13,16 @@ pub mod workloads;
 
 use super::Manifests;
 use crate::azure::ArmId;
+use crate::intent::aro::Aro;
 use crate::intent::{ClusterId, ComponentIntent, Intent, Value};
 use crate::inventory::Inventory;
-use crate::krm::{FieldState, Finding, Location, Severity};
+use crate::krm::{FieldState, Finding, Location, Severity, shell};
 use expected::Expected;
 use grants::Wanted;
 
 const FILL_IN: &str = "verify the manifests as they are applied, with every value filled in";
+const HSM_PROBLEM: &str = "a Managed HSM keeps its own role assignments, so access to the key is not verified";
+const HSM_FIX: &str = "look for Managed HSM Crypto User in `az keyvault role assignment list --hsm-name NAME`";
 
 /// What `--azure` names, with the words of the command line that a cure repeats.
 pub struct Dumps {
@@ -84,10 +87,28 @@ pub fn compare(intent: &Intent, dumps: &Dumps) -> Vec<Discrepancy> {
     let mut found = compare_identities(&expected::of(intent), &intent.location, dumps);
     let described = |it: &ComponentIntent| format!("the {} identity", it.component.key);
     found.extend(intent.components.iter().filter_map(|it| unreadable(&described(it), &it.has_identity)));
+    found.extend(intent.aro.iter().flat_map(|aro| gaps_of_aro(aro)));
     if intent.is_federated || intent.is_self_managed() {
         found.extend(issuer::check(intent, dumps));
     }
     found
+}
+
+fn gaps_of_aro(aro: &Aro) -> Vec<Discrepancy> {
+    let mut gaps = Vec::new();
+    if let Some(subnet) = aro.subnet.id.known().filter(|_| !aro.is_subnet_seen) {
+        let problem =
+            "the worker subnet is not in the dumps, so roles on a route table or NAT gateway are not verified";
+        let fix = format!(
+            "add `{}` to them",
+            shell::command(["az", "network", "vnet", "subnet", "show", "--ids", &subnet.to_string()])
+        );
+        gaps.push(aro.subnet.location.finding(&rules::NOT_VERIFIED, problem, fix).with_severity(Severity::Info));
+    }
+    if aro.key.is_managed_hsm {
+        gaps.push(aro.key.vault_name.location().finding(&rules::NOT_VERIFIED, HSM_PROBLEM, HSM_FIX));
+    }
+    gaps.into_iter().map(|finding| Discrepancy::of_cluster(Cause::NotVerified, finding)).collect()
 }
 
 /// Says that `what` is not verified, if the `value` that settles it is wrong.

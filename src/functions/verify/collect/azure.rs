@@ -10,7 +10,8 @@ use crate::intent::Intent;
 use crate::krm::shell::{command, quote};
 
 /// A dump of an earlier run must not pass for one of this run.
-const CLEAR: &str = "rm -f azure/{identities,credentials,assignments,roles,vaults}.json azure/issuer-[0-9]*.json";
+const CLEAR: &str =
+    "rm -f azure/{identities,credentials,assignments,roles,subnets,vaults}.json azure/issuer-[0-9]*.json";
 
 #[derive(Default)]
 struct Queries {
@@ -20,6 +21,8 @@ struct Queries {
     grants: BTreeSet<String>,
     /// The subscription of each vault.
     vaults: BTreeMap<String, String>,
+    /// The IDs of those of ARO HCP clusters.
+    subnets: BTreeSet<String>,
     issuers: BTreeSet<String>,
 }
 
@@ -34,6 +37,10 @@ pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> Part {
                 .for_each(|it| queries.add(it, subscription)),
             None => commands.push(command(["failed", &format!("{}, whose subscription is not known", intent.id)])),
         }
+        if let Some(aro) = intent.aro.as_ref().filter(|_| intent.account.subscription.known().is_some()) {
+            let subnets = [&aro.subnet].into_iter().chain(&aro.integration_subnet);
+            queries.subnets.extend(subnets.filter_map(|subnet| subnet.id.known()).map(ArmId::to_string));
+        }
         queries
             .issuers
             .extend(intent.issuer.known().filter(|_| intent.is_federated || intent.is_self_managed()).cloned());
@@ -44,6 +51,7 @@ pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> Part {
     }
     commands.extend(queries.grants.iter().map(|subscription| command(["grants", subscription])));
     commands.extend(queries.vaults.iter().map(|(name, subscription)| command(["vault", name, subscription])));
+    commands.extend(queries.subnets.iter().map(|id| command(["subnet", id])));
     commands.extend((1..).zip(&queries.issuers).map(|(number, url)| command(["issuer", &number.to_string(), url])));
     commands.extend(for_workloads(workloads));
     Part { name: "azure", functions: include_str!("azure.sh"), commands }

@@ -52,6 +52,11 @@ vault() {
   save vaults '' keyvault show --name "$1" --subscription "$2"
 }
 
+# subnet ID: for its route table and NAT gateway.
+subnet() {
+  save subnets '' network vnet subnet show --ids "$1"
+}
+
 # document ISSUER URL: without signing in, as Entra ID fetches it.
 document() {
   local reply status

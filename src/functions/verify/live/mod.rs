@@ -42,6 +42,11 @@ pub(super) fn compare(
     let findings = parallel::map(clusters, 4, |git| {
         let mut audit = Audit::new(git, dump, manifests);
         match dump.cluster(git.location.object()) {
+            _ if git.aro.is_some() => {
+                let problem =
+                    "the control plane of an ARO HCP cluster is the service's, so --live verifies nothing of it";
+                audit.add(git.location.finding(&NOT_VERIFIED, problem, "verify it with --azure"));
+            }
             // Two environments may give their clusters one name, on two management clusters.
             Some(applied) if applied.id != git.id && in_git.contains(&applied.id) => {
                 audit.not_dumped("this cluster, of which it has a namesake with another infraID".into());
