@@ -14,6 +14,8 @@ use crate::azure::error_codes::{ENTRA_PREFIX, ERROR_CODES, ErrorCode};
 const REACH: usize = 4096;
 /// How far from a marker its context may stand.
 const NEAR: usize = 400;
+/// How many lines the markers of one wrapped message may lie apart.
+const MESSAGE_LINES: u64 = 8;
 /// How much text is gathered before it is searched.
 const BATCH: usize = 1 << 17;
 pub const MAX_DISTINCT_ERRORS: usize = 50_000;
@@ -52,7 +54,8 @@ pub struct LoggedError {
 #[derive(Clone, Copy, Debug)]
 pub struct Lines {
     pub first: u64,
-    last: u64,
+    /// The last line that was counted, and its marker.
+    last: (u64, &'static [u8]),
     pub count: u64,
 }
 
@@ -110,12 +113,12 @@ impl<'w> Scanner<'w> {
 
     fn search_up_to(&mut self, end: usize) {
         let markers = markers_in(&self.text);
-        for (index, (offset, code)) in markers.iter().enumerate() {
+        for (index, Marker { offset, words, code }) in markers.iter().enumerate() {
             if !(self.searched..end).contains(offset) {
                 continue;
             }
-            let previous = index.checked_sub(1).map_or(0, |previous| markers[previous].0);
-            let next = markers.get(index + 1).map_or(self.text.bytes.len(), |(next, _)| *next);
+            let previous = index.checked_sub(1).map_or(0, |previous| markers[previous].offset);
+            let next = markers.get(index + 1).map_or(self.text.bytes.len(), |next| next.offset);
             let (from, to) = (previous.max(offset.saturating_sub(REACH)), next.min(offset + REACH));
             let text = |range: std::ops::Range<usize>| String::from_utf8_lossy(&self.text.bytes[range]);
             let facts = match code {
@@ -124,17 +127,21 @@ impl<'w> Scanner<'w> {
             };
             let (line, span) = self.text.line_at(*offset);
             let cluster_word = cluster_word(&text(span.start.max(from)..span.end.min(to)), self.cluster_words);
-            self.record(LoggedError { code: code.clone(), facts, cluster_word }, line);
+            self.record(LoggedError { code: code.clone(), facts, cluster_word }, line, words);
         }
     }
 
-    fn record(&mut self, error: LoggedError, line: u64) {
+    fn record(&mut self, error: LoggedError, line: u64, marker: &'static [u8]) {
         let rank = self.errors.len();
         if let Some((_, lines)) = self.errors.get_mut(&error) {
-            lines.count += u64::from(lines.last != line);
-            lines.last = line;
+            let (last_line, last_marker) = lines.last;
+            let is_same_message = line == last_line || marker != last_marker && line - last_line <= MESSAGE_LINES;
+            if !is_same_message {
+                lines.count += 1;
+                lines.last = (line, marker);
+            }
         } else if rank < MAX_DISTINCT_ERRORS {
-            self.errors.insert(error, (rank, Lines { first: line, last: line, count: 1 }));
+            self.errors.insert(error, (rank, Lines { first: line, last: (line, marker), count: 1 }));
         } else {
             self.overflow.get_or_insert(line);
         }
@@ -152,8 +159,14 @@ impl io::Write for Scanner<'_> {
     }
 }
 
-/// The offset and code of each marker that stands as whole words, in order.
-fn markers_in(running: &RunningText) -> Vec<(usize, Code)> {
+struct Marker {
+    offset: usize,
+    words: &'static [u8],
+    code: Code,
+}
+
+/// Each marker that stands as whole words, in order.
+fn markers_in(running: &RunningText) -> Vec<Marker> {
     let text = &running.bytes;
     let is_in_word = |offset: usize| text.get(offset).is_some_and(u8::is_ascii_alphanumeric);
     let mut found = Vec::new();
@@ -167,10 +180,10 @@ fn markers_in(running: &RunningText) -> Vec<(usize, Code)> {
                 }
                 None => entra_code(&text[end..]),
             };
-            found.extend(code.map(|code| (offset, code)));
+            found.extend(code.map(|code| Marker { offset, words: finder.needle(), code }));
         }
     }
-    found.sort_by_key(|(offset, _)| *offset);
+    found.sort_by_key(|marker| marker.offset);
     found
 }
 

@@ -224,6 +224,13 @@ fn repeats_are_counted_once_a_line_wherever_the_window_ends() {
 }
 
 #[test]
+fn a_wrapped_message_with_two_markers_is_counted_once() {
+    let message =
+        format!("PrincipalNotFound: Principal {CLIENT} is gone.\nCheck that you have the correct principal ID.\n");
+    assert_eq!(scan_in_chunks(message.repeat(3).as_bytes(), usize::MAX).errors[0].1.count, 3);
+}
+
+#[test]
 fn the_line_is_known_after_a_very_long_one() {
     let text = format!("{}\n\n{}", "x".repeat(1_000_000), subject_error(SUBJECT));
     assert_eq!(scan_in_chunks(text.as_bytes(), usize::MAX).errors[0].1.first, 3);

@@ -1,5 +1,7 @@
 //! A log as running text. An error reads the same whether it was logged plain, as JSON, quoted twice or pasted.
 
+use encoding_rs::{Decoder, UTF_8};
+
 /// What a browser or a chat makes of an error that is pasted through it, and the margin of Terraform's errors.
 const TYPOGRAPHIC: [(&str, u8); 4] = [("\u{A0}", b' '), ("\u{2018}", b'\''), ("\u{2019}", b'\''), ("\u{2502}", b' ')];
 const ESC: u8 = 0x1B;
@@ -10,6 +12,8 @@ pub(super) struct RunningText {
     /// The offset at which each line starts, and its number. Lines without text are left out.
     line_starts: Vec<(usize, u64)>,
     line: u64,
+    /// Turns to UTF-16 if the log starts with its byte order mark.
+    decoder: Decoder,
     escape: Escape,
     colour: Colour,
     follows_return: bool,
@@ -41,6 +45,7 @@ impl RunningText {
             bytes: Vec::new(),
             line_starts: vec![(0, 1)],
             line: 1,
+            decoder: UTF_8.new_decoder(),
             escape: Escape::None,
             colour: Colour::None,
             follows_return: false,
@@ -48,8 +53,11 @@ impl RunningText {
     }
 
     pub fn push(&mut self, chunk: &[u8]) {
-        // Every marker and ID is ASCII, and ASCII in UTF-16 is the same bytes with a zero beside each.
-        for &byte in chunk.iter().filter(|&&byte| byte != 0) {
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(chunk.len()).unwrap_or_default());
+        // There is room for all of it, and what is malformed is replaced.
+        let _ = self.decoder.decode_to_string(chunk, &mut text, false);
+        // Without that mark, ASCII in UTF-16 is the same bytes with a zero beside each.
+        for byte in text.bytes().filter(|&byte| byte != 0) {
             if byte == b'\r' || byte == b'\n' && !self.follows_return {
                 self.start_line();
             }
