@@ -63,9 +63,9 @@ fn of_generator(
             inputs.gaps.push(not_followed("a directive such as `$patch` in `templatePatch`"));
         }
         // No patch can move an Application to another project.
-        let project = application.at("spec.project").clone();
+        let project = data::mapping([("project", application.at("spec.project").clone())]);
         application.patch(&Value::Mapping(patch.entries().to_vec()));
-        application.entry("spec").set("project", project);
+        application.entry("spec").patch(&project);
         application.set("apiVersion", object.get("apiVersion").clone());
         application.set("kind", "Application".into());
         application.entry("metadata").set("namespace", object.at("metadata.namespace").text().into());
