@@ -193,9 +193,13 @@ fn a_chart_counts_if_a_file_that_it_reads_or_a_chart_that_it_wraps_may_make_a_cl
         [CHART, ("chart/templates/a.yaml", "{{ .Files.Get \"own/a.txt\" }}"), ("chart/own/a.txt", &*keyed("v1"))];
     let packed = [CHART, ("chart/charts/inner-1.0.0.tgz", "packed")];
     let wrapping = CHART.1.replace('}', ", dependencies: [{name: inner, repository: 'https://example.com'}]}");
-    for (files, rule) in [(&reading[..], "skipped"), (&packed, "skipped"), (&[(CHART.0, &wrapping)], "elsewhere")] {
-        let findings = Repository::with(files).run("check --format json --no-build .").findings();
-        assert_eq!(findings, [format!("info build/{rule}")]);
+    for (files, finding) in [
+        (&reading[..], "info build/skipped"),
+        // What cannot be unpacked may hold anything.
+        (&packed, "warning build/failed"),
+        (&[(CHART.0, &wrapping)], "info build/elsewhere"),
+    ] {
+        assert_eq!(Repository::with(files).run("check --format json --no-build .").findings(), [finding]);
     }
 }
 
