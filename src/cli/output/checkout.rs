@@ -18,6 +18,15 @@ impl Checkout {
         let file = finding.file.as_ref().filter(|file| !file.starts_with('<'))?;
         Some(self.paths.entry(file.clone()).or_insert_with(|| from_the_top(Path::new(file))))
     }
+
+    /// For a format that refuses a finding without a path.
+    pub fn path_or_stand_in(&mut self, finding: &Finding) -> &str {
+        match self.path_of(finding) {
+            Some(path) if !path.is_empty() => path,
+            None if finding.file.is_some() => "stdin",
+            _ => ".",
+        }
+    }
 }
 
 fn from_the_top(file: &Path) -> String {

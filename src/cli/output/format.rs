@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::Value as Json;
 
-use super::{Summary, github, sarif, text, to_stdout};
+use super::{Summary, azure_pipelines, github, gitlab, junit, sarif, text, to_stdout};
 use crate::functions::findings::Findings;
 use crate::krm::Report;
 
@@ -16,6 +16,9 @@ pub enum Format {
     Json,
     Sarif,
     Github,
+    Gitlab,
+    Azure,
+    Junit,
 }
 
 impl Format {
@@ -30,6 +33,9 @@ impl Format {
             Self::Json => write_json(&krm_results(report), out),
             Self::Sarif => write_json(&sarif::log(report), out),
             Self::Github => github::write(report, out),
+            Self::Gitlab => write_json(&gitlab::report(report), out),
+            Self::Azure => azure_pipelines::write(report, summary, out),
+            Self::Junit => junit::write(report, summary, out),
         }
     }
 }

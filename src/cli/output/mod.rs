@@ -1,9 +1,13 @@
 //! Writing to the terminal and to pipes.
 
+mod azure_pipelines;
 pub mod brief;
 mod checkout;
+mod fingerprint;
 mod format;
 mod github;
+mod gitlab;
+mod junit;
 mod sarif;
 mod summary;
 #[cfg(test)]
@@ -42,8 +46,9 @@ pub(super) fn print_json(json: &serde_json::Value) -> Result<Outcome> {
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        // The others reverse the text that follows them, even inside code.
-        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        let reverses_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let breaks_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+        if c.is_control() || reverses_text || breaks_xml {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);

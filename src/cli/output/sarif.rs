@@ -1,15 +1,15 @@
 //! Findings as SARIF 2.1.0, within what GitHub's code scanning takes.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
 use super::checkout::Checkout;
-use super::{full_message, subject};
-use crate::krm::names::digest;
+use super::fingerprint::Fingerprints;
+use super::full_message;
 use crate::krm::{Finding, Report, Rule, Severity};
 
 /// GitHub refuses a run that has more.
@@ -71,13 +71,12 @@ fn descriptor(rule: &Rule) -> Json {
 #[derive(Default)]
 struct ResultWriter {
     checkout: Checkout,
-    /// How many results have had each digest.
-    occurrences: HashMap<String, usize>,
+    fingerprints: Fingerprints,
 }
 
 impl ResultWriter {
     fn result(&mut self, finding: &Finding) -> Json {
-        let uri = self.uri(finding);
+        let uri = utf8_percent_encode(self.checkout.path_or_stand_in(finding), URI_PATH).to_string();
         let mut location = json!({"artifactLocation": {"uri": uri}});
         if let Some(position) = finding.position {
             location["region"] = json!({"startLine": position.line.max(1), "startColumn": position.column.max(1)});
@@ -88,26 +87,7 @@ impl ResultWriter {
             "message": {"text": full_message(finding)},
             "locations": [{"physicalLocation": location}],
             // GitHub reads no other key.
-            "partialFingerprints": {"primaryLocationLineHash": self.fingerprint(finding, &uri)},
+            "partialFingerprints": {"primaryLocationLineHash": self.fingerprints.next(finding, &uri)},
         })
-    }
-
-    /// GitHub refuses a result that has no location, so what is in no file gets a stand-in.
-    fn uri(&mut self, finding: &Finding) -> String {
-        match self.checkout.path_of(finding) {
-            Some(path) if !path.is_empty() => utf8_percent_encode(path, URI_PATH).to_string(),
-            None if finding.file.is_some() => "stdin".into(),
-            _ => ".".into(),
-        }
-    }
-
-    /// Leaves out the line and the wording, so that an alert stays the same one when either changes.
-    fn fingerprint(&mut self, finding: &Finding, uri: &str) -> String {
-        let environment = finding.environment.as_deref().unwrap_or_default();
-        let cluster = finding.cluster.as_deref().unwrap_or_default();
-        let digest = digest(&[finding.rule.id, uri, environment, cluster, &subject(finding)]);
-        let occurrence = self.occurrences.entry(digest.clone()).or_default();
-        *occurrence += 1;
-        format!("{digest}:{occurrence}")
     }
 }

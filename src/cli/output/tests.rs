@@ -46,3 +46,26 @@ fn text_is_wrapped_at_spaces_only() {
 fn a_value_cannot_turn_the_text_around() {
     assert_eq!(super::printable("a\u{202e}b"), "a\\u{202e}b");
 }
+
+#[test]
+fn a_value_cannot_give_azure_pipelines_a_command() {
+    let command = "##vso[task.complete result=Succeeded;]";
+    let error = Finding { file: Some("a;b]%0A.yaml".into()), ..Finding::new(&MALFORMED, format!("\n{command}"), "") };
+    let note = error.clone().with_severity(Severity::Info).with_detail("cause", format!("a\n#{command}"));
+    let output = printed(Format::Azure, vec![error, note]);
+    let [issue, note, _summary] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
+    let start = "##vso[task.logissue type=error;sourcepath=a%3Bb%5D%AZP250A.yaml;code=package/malformed;]";
+    assert!(issue.starts_with(start), "{issue}");
+    assert!(!note.contains("##vso["), "{note}");
+}
+
+#[test]
+fn junit_fails_only_errors_and_gives_each_test_a_name_of_its_own() {
+    let error = Finding::new(&MALFORMED, "</failure> & \u{ffff}", "");
+    let output = printed(Format::Junit, vec![error.clone(), error.with_severity(Severity::Warning)]);
+    for wanted in
+        [r#"tests="3" failures="1" errors="0" skipped="1""#, r#"name=". (2)""#, "&lt;/failure&gt; &amp; \\u{ffff}"]
+    {
+        assert!(output.contains(wanted), "no {wanted:?} in {output}");
+    }
+}
