@@ -23,6 +23,49 @@ fn absent_deployments_are_one_finding_that_lists_them() {
 }
 
 #[test]
+fn a_deployment_of_the_operator_is_wired_with_a_warning() {
+    let input = Objects::control_plane("managed");
+    let owner = |api_version: &str| format!("[{{apiVersion: {api_version}, kind: HostedControlPlane, name: demo}}]");
+    for (field, value) in [
+        ("metadata.ownerReferences", &*owner("hypershift.openshift.io/v1beta1")),
+        ("metadata.labels", "{hypershift.openshift.io/managed-by: control-plane-operator}"),
+    ] {
+        let run = input.clone().set(INGRESS, field, value).evaluate();
+        assert_eq!(run.findings(), ["warning wire/operator-owned"]);
+        assert_contains(&run.stderr, "owns ingress-operator in `clusters-demo`");
+        assert!(names(run.items().get(INGRESS, "pod.volumes")).contains(&"ingress-cert"));
+    }
+    assert_eq!(
+        input.set(INGRESS, "metadata.ownerReferences", &*owner("example.com/v1")).evaluate().findings(),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_deployment_that_nearly_has_the_name_is_a_warning_until_it_gets_its_role() {
+    let renamed = |from: &str, to: &str| {
+        Objects::control_plane("managed").set(&format!("Deployment/{from}"), "metadata.name", to)
+    };
+    let warns = |input: &Objects| input.evaluate().findings().contains(&"warning wire/similar-name".into());
+    for (from, to, is_similar) in [
+        ("azure-cloud-controller-manager", "cloud-controller-manager", true),
+        ("cluster-image-registry-operator", "image-registry-operator", true),
+        ("ingress-operator", "ingres-operator", true),
+        ("capi-provider", "capi-provider-azure", true),
+        ("azure-cloud-controller-manager", "kube-controller-manager", false),
+        ("control-plane-operator", "control-plane-pki-operator", false),
+        ("ingress-operator", "dns-operator", false),
+    ] {
+        assert_eq!(warns(&renamed(from, to)), is_similar, "{to}");
+    }
+    let input = renamed("azure-cloud-controller-manager", "cloud-controller-manager");
+    let workloads = "[{role: cloudProvider, name: cloud-controller-manager}]";
+    assert_contains(&input.evaluate().stderr, workloads);
+    assert!(!warns(&input.clone().set("Deployment/cloud-controller-manager", "metadata.namespace", "other")));
+    assert_eq!(input.set(CONFIG, "spec.workloads", workloads).evaluate().findings(), [""; 0]);
+}
+
+#[test]
 fn a_deployment_without_a_namespace_belongs_to_the_only_selected_cluster() {
     let input = Objects::control_plane("managed").unset(INGRESS, "metadata.namespace");
     let is_wired = |input: &Objects| names(input.output().get(INGRESS, "pod.volumes")).contains(&"ingress-cert");

@@ -5,7 +5,7 @@ use super::deployment::{self, Role};
 use super::guard::{self, Guard};
 use super::locate::{self, Locator, Placement};
 use super::partial;
-use super::rules::ABSENT;
+use super::rules::{ABSENT, OPERATOR_OWNED};
 use crate::azure::capz;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::cluster::ComponentId;
@@ -36,16 +36,20 @@ pub(super) fn wire(
 
     placements.sort_by_key(|placement| placement.name);
     let mut absent = Vec::new();
+    let mut operator_owned = Vec::new();
     for placements in placements.chunk_by(|a, b| a.name == b.name) {
         let roles: Vec<_> = placements.iter().filter_map(|placement| Role::new(&plane, placement)).collect();
         let first = &placements[0];
         if let Some(id) = first.found {
             let object = package.item(id).open();
+            if deployment::belongs_to_operator(&object) {
+                operator_owned.push(first.name);
+            }
             let desired = deployment::desired(cx, &plane, &guard, &roles, Some(&object.at("spec.template.spec")));
             reconciler.amend(id, &object, &desired, cx.report);
             continue;
         }
-        locator.report_out_of_reach(cx, first.name);
+        locator.report_out_of_reach(cx, first);
         if cx.spec().absent_workloads != AbsentWorkloads::Patch {
             absent.push(first);
         } else if placements.iter().all(|placement| placement.component.id != ComponentId::Kms) {
@@ -55,6 +59,7 @@ pub(super) fn wire(
         }
     }
     report_absent(cx, &absent);
+    warn_of_operator(cx, &operator_owned);
     guard_unwired_pods(cx, &guard, &api_servers);
     generate_objects(cx, plane, reconciler);
 }
@@ -136,4 +141,14 @@ fn report_absent(cx: &mut Context<'_>, absent: &[&Placement<'_>]) {
     let problem = format!("the input has no Deployment {} in `{}` to wire", names.join(", "), cx.namespace);
 
     cx.report.add(cx.intent.location.finding(&ABSENT, problem, fix).with_severity(severity));
+}
+
+fn warn_of_operator(cx: &mut Context<'_>, names: &[&str]) {
+    if names.is_empty() {
+        return;
+    }
+    let problem =
+        format!("HyperShift's operator owns {} in `{}`, and would undo the wiring", names.join(", "), cx.namespace);
+    let fix = "use this output only as a preview, and do not apply it";
+    cx.report.add(cx.intent.location.finding(&OPERATOR_OWNED, problem, fix));
 }

@@ -7,13 +7,14 @@ use super::guard::Guard;
 use super::locate::Placement;
 use super::msi;
 use super::rules::{CONTAINER, KUBECONFIG};
-use crate::cluster::ComponentId;
+use crate::cluster::{ComponentId, HOSTED_CLUSTER};
 use crate::krm::pod::{self, PodAdditions};
-use crate::krm::{Desired, Field, Generated, Parsed};
+use crate::krm::{Desired, Field, Generated, Object, Parsed};
 use crate::wiring::{ControlPlane, Delivery, Part, Pod, Target};
 use crate::yaml::{self, Value};
 
 const CHECKSUM: &str = "hcp-identity.io/checksum";
+const MANAGED_BY: &str = "hypershift.openshift.io/managed-by";
 
 /// One identity that a Deployment is given.
 pub(super) struct Role<'r> {
@@ -25,6 +26,14 @@ impl<'r> Role<'r> {
     pub fn new(plane: &'r ControlPlane<'_>, placement: &'r Placement<'r>) -> Option<Self> {
         Some(Self { part: plane.part(placement.component.id)?, placement })
     }
+}
+
+/// An export often drops the owner references, and keeps the label.
+pub(super) fn belongs_to_operator(deployment: &Object<'_>) -> bool {
+    let is_hypershift =
+        |owner: Field<'_>| owner.get("apiVersion").text().split('/').next() == Some(HOSTED_CLUSTER.group());
+    deployment.item.header.label(MANAGED_BY).is_some()
+        || deployment.at("metadata.ownerReferences").items().any(is_hypershift)
 }
 
 /// What is desired in a Deployment. `spec` is its pod spec, unless it is to be a partial.

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::context::Context;
-use super::rules::{ABSENT, MOVED};
+use super::rules::{ABSENT, MOVED, SIMILAR_NAME};
 use crate::cluster::{self, COMPONENTS, Component, default_namespace};
 use crate::config::wire::Workload;
 use crate::intent::Intent;
+use crate::krm::names::closest;
 use crate::krm::{Finding, ItemId, Kind, Package, Report, Severity, pod};
 use crate::wiring::ControlPlane;
 
@@ -24,6 +25,8 @@ pub(super) struct Locator {
     clusters: HashMap<String, ItemId>,
     /// The Deployments that kustomize has changed, under each namespace and name that they have had.
     changed: HashMap<(String, String), Vec<ItemId>>,
+    /// The Deployments of each namespace.
+    deployments: HashMap<String, Vec<ItemId>>,
 }
 
 impl Locator {
@@ -38,15 +41,17 @@ impl Locator {
             }
         }
         let mut changed: HashMap<_, Vec<_>> = HashMap::new();
+        let mut deployments: HashMap<_, Vec<_>> = HashMap::new();
         for id in package.of_kind(Kind::DEPLOYMENT) {
             let header = &package.item(id).header;
+            deployments.entry(header.key.namespace.clone()).or_default().push(id);
             for (namespace, name) in &header.former {
                 for namespace in [namespace, &header.key.namespace] {
                     changed.entry((namespace.clone(), name.clone())).or_default().push(id);
                 }
             }
         }
-        Self { clusters, changed }
+        Self { clusters, changed, deployments }
     }
 
     /// Every Deployment that gains something, in the order of the components.
@@ -69,8 +74,9 @@ impl Locator {
         all
     }
 
-    /// Reports a Deployment that is absent only because it is somewhere else in the input.
-    pub fn report_out_of_reach(&self, cx: &mut Context<'_>, name: &str) {
+    /// Reports a Deployment that is absent only because it is somewhere else in the input, or has another name.
+    pub fn report_out_of_reach(&self, cx: &mut Context<'_>, placement: &Placement<'_>) {
+        let name = placement.name;
         let (package, cluster) = (cx.package, cx.cluster());
         let former: Vec<_> =
             cluster.former.iter().map(|(namespace, name)| default_namespace(namespace, name)).collect();
@@ -98,8 +104,37 @@ impl Locator {
             let problem = "this Deployment has no namespace, and several clusters are selected, so it is not wired";
             let fix = "give it its namespace";
             cx.report.add(Finding::new(&ABSENT, problem, fix).about(package.item(id)).with_severity(Severity::Warning));
+        } else {
+            self.warn_of_similar_names(cx, placement);
         }
     }
+
+    fn warn_of_similar_names(&self, cx: &mut Context<'_>, placement: &Placement<'_>) {
+        let (package, workloads) = (cx.package, &cx.spec().workloads);
+        let has_role = |name: &str| {
+            COMPONENTS.iter().any(|it| it.deployment == name) || workloads.iter().any(|it| *it.name == *name)
+        };
+        let namespaces = [cx.namespace].into_iter().chain(cx.is_alone().then_some(""));
+        for &id in namespaces.filter_map(|namespace| self.deployments.get(namespace)).flatten() {
+            let item = package.item(id);
+            let name = &item.key().name;
+            if item.header.partial || has_role(name) || !is_similar(name, placement.name) {
+                continue;
+            }
+            let role = placement.component.key;
+            let problem =
+                format!("`{name:.100}` gets no identity, since the Deployment for {role} is `{}`", placement.name);
+            let fix =
+                format!("rename it, or name it in the config: `workloads: [{{role: {role}, name: {name:.100}}}]`");
+            cx.report.add(item.open().at("metadata.name").finding(&SIMILAR_NAME, problem, fix));
+        }
+    }
+}
+
+/// `name` misspells `wanted`, or has words around it. HyperShift's prefixes may be left out.
+fn is_similar(name: &str, wanted: &str) -> bool {
+    let core = wanted.trim_start_matches("azure-").trim_start_matches("cluster-");
+    format!("-{name}-").contains(&format!("-{core}-")) || closest(name, [wanted, core]).is_some()
 }
 
 /// HyperShift's Deployment for `component`, and those that `workloads` gives its role. With any of the latter,

@@ -12,7 +12,9 @@ pub static ALL: &[&Rule] = &[
     &KUBECONFIG,
     &MOVED,
     &MSI,
+    &OPERATOR_OWNED,
     &PROXY,
+    &SIMILAR_NAME,
     &release::rules::UNKNOWN,
 ];
 
@@ -67,6 +69,17 @@ pub static MSI: Rule = Rule {
     example: None,
 };
 
+pub static OPERATOR_OWNED: Rule = Rule {
+    id: "wire/operator-owned",
+    family: Family::Wire,
+    severity: Severity::Warning,
+    summary: "A Deployment to wire belongs to HyperShift's operator.",
+    help: "It has a HyperShift object among its `ownerReferences`, or the label `hypershift.openshift.io/managed-by`. \
+        The operator undoes every change to its Deployments, so use the output only as a preview. If you have taken \
+        the Deployment over, remove the reference and the label.",
+    example: None,
+};
+
 pub static PROXY: Rule = Rule {
     id: "wire/proxy",
     family: Family::Wire,
@@ -74,5 +87,15 @@ pub static PROXY: Rule = Rule {
     summary: "Under the MSI override, a container would send its token requests to a proxy.",
     help: "Tokens come from the node's metadata address. Add it to the container's `NO_PROXY`, which is yours and is \
         never edited.",
+    example: None,
+};
+
+pub static SIMILAR_NAME: Rule = Rule {
+    id: "wire/similar-name",
+    family: Family::Wire,
+    severity: Severity::Warning,
+    summary: "A Deployment to wire is absent, and another in the control plane's namespace nearly has its name.",
+    help: "Deployments are found by their exact names, so `cloud-controller-manager` gets no identity in place of \
+        `azure-cloud-controller-manager`. Rename it, or give it its role under `workloads`.",
     example: None,
 };
