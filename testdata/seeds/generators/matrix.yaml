@@ -7,7 +7,7 @@ spec:
   - matrix:
       generators:
       - git: {directories: [{path: "fleet/*"}, {path: fleet/x, exclude: true}], pathParamPrefix: in}
-      - git: {files: [{path: "{{ .in.path.path }}/*.{json,yaml}"}], values: {both: "{{.tier}}-{{.in.path.basename}}"}}
+      - git: {files: [{path: "{{ .in.path.path }}/tier*"}], values: {both: "{{.tier}}-{{.in.path.basename}}"}}
   template:
     metadata: {name: "{{.values.both}}"}
     spec: {source: {path: "{{.path.path}}"}}
