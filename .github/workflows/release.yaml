@@ -28,7 +28,8 @@ jobs:
       run: cargo build --release --locked && mkdir out && cp target/release/hcp-identity out/
     - name: the tag is the version
       run: test "$(out/hcp-identity --version)" = "hcp-identity ${GITHUB_REF_NAME#v}"
-    - run: cp LICENSE out/ && tar -czf "$ARCHIVE" -C out hcp-identity LICENSE
+    - name: pack
+      run: cp LICENSE out/ && tar -czf "$ARCHIVE" -C out hcp-identity LICENSE
     - uses: actions/upload-artifact@v4
       with:
         name: ${{ matrix.platform }}
@@ -48,12 +49,20 @@ jobs:
     - run: >
         docker build --tag "$IMAGE:${GITHUB_REF_NAME#v}" --build-arg "VERSION=${GITHUB_REF_NAME#v}"
         --build-arg "REVISION=$GITHUB_SHA" --build-arg "SOURCE=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" .
+    - run: >
+        docker build --tag "$IMAGE:${GITHUB_REF_NAME#v}-ci" --build-arg "FUNCTION=$IMAGE:${GITHUB_REF_NAME#v}"
+        --file packaging/ci.Dockerfile packaging
+    - name: the image for CI jobs builds an overlay
+      run: >
+        docker run --rm --volume "$PWD:/work:ro" --workdir /work "$IMAGE:${GITHUB_REF_NAME#v}-ci"
+        sh -c 'helm version && hcp-identity check examples/fleet/clusters --previous-ref HEAD'
     - env:
         REGISTRY_USER: ${{ secrets.REGISTRY_USER }}
         REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
       run: |
         docker login "${IMAGE%%/*}" --username "$REGISTRY_USER" --password-stdin <<< "$REGISTRY_PASSWORD"
         docker push "$IMAGE:${GITHUB_REF_NAME#v}"
+        docker push "$IMAGE:${GITHUB_REF_NAME#v}-ci"
 
   publish:
     needs: binaries
@@ -63,8 +72,8 @@ jobs:
     steps:
     - uses: actions/download-artifact@v4
       with: {merge-multiple: true}
+    - name: checksums
+      run: sha256sum -- *.tar.gz > SHA256SUMS
     - env:
         GH_TOKEN: ${{ github.token }}
-      run: |
-        sha256sum ./*.tar.gz > SHA256SUMS
-        gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz SHA256SUMS
+      run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz SHA256SUMS

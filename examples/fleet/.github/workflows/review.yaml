@@ -1,5 +1,4 @@
-# It needs the repository variables HCP_IDENTITY_GIT_URL and HCP_IDENTITY_REV, which say where to install from.
-# The runner has kustomize and helm.
+# Put the owner of the hcp-identity repository in place of OWNER. The runner has kustomize and helm.
 name: review
 on: pull_request
 permissions:
@@ -17,36 +16,6 @@ jobs:
       with:
         fetch-depth: 2
         persist-credentials: false
-    - name: install
-      env:
-        URL: ${{ vars.HCP_IDENTITY_GIT_URL }}
-        REV: ${{ vars.HCP_IDENTITY_REV }}
-      run: cargo install --locked --git "$URL" --rev "$REV" hcp-identity
-    - name: check
-      run: hcp-identity check clusters --previous-ref 'HEAD^1' --format github
-    - name: diff
-      if: ${{ !cancelled() }}
-      run: |
-        status=0
-        hcp-identity diff clusters --previous-ref 'HEAD^1' --format markdown --fail-on destructive > "$RUNNER_TEMP/diff.md" || status=$?
-        # An earlier comment must not stand for a commit that it was not made from.
-        if [ "$status" -gt 1 ]; then
-          printf '%s\n' '<!-- hcp-identity diff -->' '**No diff could be made.** The log of the job says why.' > "$RUNNER_TEMP/diff.md"
-        fi
-        cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
-        exit "$status"
-    # The token of a pull request from a fork cannot comment. Its diff is in the summary of the job.
-    - name: comment
-      if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
-      env:
-        GH_TOKEN: ${{ github.token }}
-        NUMBER: ${{ github.event.pull_request.number }}
-      run: |
-        issues=repos/$GITHUB_REPOSITORY/issues
-        own='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- hcp-identity diff -->"))) | .id'
-        ids=$(gh api --paginate "$issues/$NUMBER/comments" --jq "$own")
-        if [ -n "$ids" ]; then
-          gh api --silent --method PATCH "$issues/comments/${ids##*$'\n'}" --field "body=@$RUNNER_TEMP/diff.md"
-        else
-          gh api --silent --method POST "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/diff.md"
-        fi
+    - uses: OWNER/hcp-identity@v0.2.0
+      with:
+        paths: clusters
