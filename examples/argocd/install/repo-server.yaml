@@ -7,7 +7,7 @@ spec:
     spec:
       containers:
       - name: hcp-identity
-        image: registry.example.com/hcp-identity:0.1.0
+        image: registry.example.com/hcp-identity:0.2.0
         command: [/var/run/argocd/argocd-cmp-server]
         securityContext:
           runAsNonRoot: true
