@@ -39,6 +39,15 @@ impl ArmId {
         Self { pairs: self.pairs.iter().cloned().chain([(key.into(), name.into())]).collect() }
     }
 
+    /// This ID in another subscription.
+    pub fn in_subscription(&self, subscription: &str) -> Self {
+        let mut moved = self.clone();
+        if self.subscription().is_some() {
+            moved.pairs[0].1 = subscription.into();
+        }
+        moved
+    }
+
     pub fn subscription(&self) -> Option<&str> {
         self.value_at(0, "subscriptions")
     }

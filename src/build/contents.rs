@@ -160,9 +160,7 @@ impl Contents {
     /// Whether anything was there to be read or built.
     pub(super) fn has_objects(&self) -> bool {
         let mut items = self.parts.iter().flat_map(|part| &part.items);
-        items.any(|item| !item.key().kind.is_empty() || cluster::is_cluster(item))
-            || !self.gaps.is_empty()
-            || !self.unreadable.is_empty()
+        items.any(is_object) || !self.gaps.is_empty() || !self.unreadable.is_empty()
     }
 
     /// Keeps, of the files that their kustomization does not list, only what is never applied anyway.
@@ -339,6 +337,11 @@ fn with_chart_advice(plan: &Plan, mut cause: Finding) -> Finding {
     cause
 }
 
+/// An ARO HCP cluster in Resource Manager's JSON has no kind.
+pub(super) fn is_object(item: &Item<'_>) -> bool {
+    !item.key().kind.is_empty() || cluster::is_cluster(item)
+}
+
 /// The finding for a named file that holds no object, or any file whose objects stand in a bare array.
 fn without_objects(source: &Source, items: &[Item<'_>]) -> Option<Finding> {
     let is_array_of_objects = |item: &&Item<'_>| {
@@ -349,7 +352,7 @@ fn without_objects(source: &Source, items: &[Item<'_>]) -> Option<Finding> {
         let problem = "these objects stand in a bare array, which nothing applies, so they were passed over";
         return Some(Finding::new(&NO_OBJECTS, problem, "make them the `items` of a `List`").about(array));
     }
-    if source.walked || items.iter().any(|item| !item.key().kind.is_empty() || item.is_kustomization()) {
+    if source.walked || items.iter().any(|item| is_object(item) || item.is_kustomization()) {
         return None;
     }
     let problem = "this file holds no Kubernetes object, so nothing in it was checked";

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::contents::{Contents, Part, Unreadable};
+use super::contents::{self, Contents, Part, Unreadable};
 use super::key_secrets::KeySecrets;
 use super::origins::Origins;
 use super::plan::mentions;
 use super::sharing;
-use crate::cluster::{self, HOSTED_CLUSTER};
+use crate::cluster::HOSTED_CLUSTER;
 use crate::config::{Config, Configs, Setting, check};
 use crate::functions::check::UNREADABLE;
 use crate::functions::findings::{self, Findings, Policy, Review, Sources};
@@ -86,8 +86,7 @@ impl Contents {
             let configs =
                 read_configs(&configs, has_defaults, &[&self.settings[..], &part.settings].concat(), &mut own);
             if part.deployment != Deployed::PossiblyBase {
-                revision.objects +=
-                    part.items.iter().filter(|item| !item.key().kind.is_empty() || cluster::is_cluster(item)).count();
+                revision.objects += part.items.iter().filter(|item| contents::is_object(item)).count();
                 revision.check_configs.extend(configs.check.iter().cloned());
             }
             add_exports(&mut part, &configs, &exports);

@@ -8,6 +8,7 @@ pub mod aso;
 pub mod audit;
 pub mod compare;
 mod coverage;
+pub mod dependencies;
 mod issuers;
 mod outputs;
 pub mod read;

@@ -20,6 +20,9 @@ pub const INFRASTRUCTURE: Kind = Kind::new("infrastructure.cluster.x-k8s.io/v1be
 pub const CAPI_CLUSTER: Kind = Kind::new("cluster.x-k8s.io/v1beta2", "Cluster");
 pub const RESOURCE_TYPE: &str = "Microsoft.RedHatOpenShift/hcpOpenShiftClusters";
 
+/// Stands for the annotation in Resource Manager's JSON. The name of a tag may have no slash.
+pub const DECOMMISSION_TAG: &str = "hcp-identity-decommission";
+
 /// Below the spec.
 pub const AUTHENTICATION: &str = "properties.platform.operatorsAuthentication";
 

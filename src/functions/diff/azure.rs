@@ -8,6 +8,7 @@ use crate::azure::{ArmId, ResourceId, roles};
 use crate::cluster::components::Scope;
 use crate::cluster::{ComponentId, Mode};
 use crate::config::iam::OnDelete;
+use crate::intent::aro::EtcdKey;
 use crate::intent::azure_side::{Grant, Holder, Identity};
 use crate::intent::encryption::Key;
 use crate::intent::{Intent, Value};
@@ -199,12 +200,14 @@ fn counterparts<'e>(
     index.get(entry.purpose.as_str()).map(Vec::as_slice).unwrap_or_default().iter().copied()
 }
 
-/// An identity of a self-managed cluster, with its credentials and grants.
+/// An identity of a self-managed or ARO HCP cluster, with its credentials and grants.
 fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) -> Vec<Entry> {
     let (label, config) = (&identity.label, intent.configs.iam.as_deref());
     // Without a config nothing says what an identity is called, so only its client ID tells it from another.
-    let configured = |value: Option<String>| value.filter(|_| config.is_some());
-    let resource = named_identity(identity, config.is_some(), &client_id).owned_by(label);
+    let is_operator = matches!(identity.holder, Holder::Operator(_));
+    let is_named = config.is_some() || is_operator;
+    let configured = |value: Option<String>| value.filter(|_| is_named);
+    let resource = named_identity(identity, is_named, &client_id).owned_by(label);
     // An object that moves to another namespace is deleted in the first.
     let namespace = config
         .filter(|config| config.spec.on_delete == OnDelete::Delete)
@@ -214,9 +217,9 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
     let own = Entry {
         client_id,
         is_made_by_iam: config.is_some() && !identity.existing.identity,
-        is_unused: identity.component.is_none(),
-        is_running: identity.component.is_some() && identity.is_used,
-        unmade: Some(named_identity(identity, config.is_some(), &None).owned_by(label)),
+        is_unused: identity.component.is_none() && !is_operator,
+        is_running: identity.component.is_some() && identity.is_used || is_operator,
+        unmade: Some(named_identity(identity, is_named, &None).owned_by(label)),
         ..Entry::new(resource, label, identifiers)
     };
 
@@ -326,6 +329,10 @@ fn vault_reader(intent: &Intent, client_id: Option<String>) -> Option<Entry> {
 
 /// The KMS keys, with the grant on them where that is not among those of an identity.
 fn keys(intent: &Intent) -> Vec<Entry> {
+    if let Some(EtcdKey { vault_name, name, version, .. }) = intent.aro.as_ref().map(|aro| &aro.key) {
+        let parts = [vault_name, name, version].map(|part| part.written().map_or("?", |part| part));
+        return vec![Entry::described(ResourceKind::Key.of(parts.join("/")))];
+    }
     let Some(kms) = intent.encryption.azure_kms() else { return Vec::new() };
     let key = |key: &Key| Entry::described(ResourceKind::Key.of(key_name(key)));
     let mut entries: Vec<_> = kms.keys().map(key).collect();
@@ -359,5 +366,17 @@ fn infrastructure(intent: &Intent) -> impl Iterator<Item = Entry> {
         network.security_group.written().map(|id| format!("network security group {}/{}", id.group, id.name)),
         network.registry_identity.as_ref().and_then(text).map(|id| format!("identity that pulls images: {id}")),
     ];
-    named.into_iter().flatten().map(|description| Entry::described(ResourceKind::Infrastructure.of(description)))
+    let of_aro = intent.aro.iter().flat_map(|aro| {
+        let links = [
+            ("subnet", Some(&aro.subnet)),
+            ("subnet", aro.integration_subnet.as_ref()),
+            ("network security group", Some(&aro.security_group)),
+        ];
+        links.map(|(what, link)| Some(format!("{what} {}", link?.name())))
+    });
+    named
+        .into_iter()
+        .chain(of_aro)
+        .flatten()
+        .map(|description| Entry::described(ResourceKind::Infrastructure.of(description)))
 }

@@ -59,8 +59,8 @@ pub(super) fn compare(steps: &mut Steps<'_>) {
             removal.raise(Impact::Disruptive).note("what `wire` made with it is no longer in the output");
         }
     }
-    // `iam` makes nothing for a managed cluster.
-    if steps.current().is_self_managed() {
+    // `iam` makes nothing for a HostedCluster with managed identities.
+    if steps.current().is_self_managed() || steps.current().aro.is_some() {
         IAM.compare(steps);
     }
 }

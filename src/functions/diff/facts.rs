@@ -17,8 +17,16 @@ macro_rules! step {
     };
 }
 
+/// What an ARO HCP cluster has too.
+pub(super) fn compare_metadata(steps: &mut Steps<'_>) {
+    namespace(steps);
+    decommission(steps);
+}
+
 pub(super) fn compare(steps: &mut Steps<'_>) {
+    namespace(steps);
     names(steps);
+    decommission(steps);
     account(steps);
     mode(steps);
     release(steps);
@@ -30,7 +38,7 @@ pub(super) fn compare(steps: &mut Steps<'_>) {
     }
 }
 
-fn names(steps: &mut Steps<'_>) {
+fn namespace(steps: &mut Steps<'_>) {
     let adopt = |it: &mut Intent, new: &Intent| {
         (it.namespace, it.control_plane_namespace) = (new.namespace.clone(), new.control_plane_namespace.clone());
     };
@@ -40,9 +48,14 @@ fn names(steps: &mut Steps<'_>) {
             .raise(Impact::Destructive)
             .note("unless it was applied to that namespace anyway, the cluster is deleted");
     }
+}
+
+fn names(steps: &mut Steps<'_>) {
     step!(steps, "the infraID", infra_id, Fact::of);
     step!(steps, "the namespace of the control plane", control_plane_namespace, Fact::of);
+}
 
+fn decommission(steps: &mut Steps<'_>) {
     let marked = |mark: &Option<_>| mark.as_ref().map(|at| Fact::at(at, Some("true".into()))).unwrap_or_default();
     if let Some(change) = step!(steps, "the decommission mark", decommission, marked).filter(|it| it.new.is_some()) {
         change.note("once this is merged, removing the cluster passes `--fail-on`");

@@ -3,6 +3,7 @@
 use super::azure::Footprint;
 use super::change::{Change, ChangeKind, Impact};
 use super::rules::{IMMUTABLE, REMOVED};
+use crate::cluster::aro::{DECOMMISSION_TAG, Shape};
 use crate::intent::{Deployed, Intent, pairing};
 use crate::krm::{Finding, Item, Location, Severity};
 
@@ -23,6 +24,7 @@ pub(super) enum Removal {
 fn described(intent: &Intent) -> String {
     let release = intent.release.known_version().map(|version| format!("release {version}"));
     let mode = intent.declared_mode.written().map(|mode| mode.described().to_owned());
+    let mode = if intent.aro.is_some() { Some("ARO HCP".into()) } else { mode };
     let kms = intent.encryption.azure_kms().map(|_| "Azure KMS".to_owned());
     let traits: Vec<_> = [release, mode, kms].into_iter().flatten().collect();
     if traits.is_empty() { "a HostedCluster".into() } else { traits.join(", ") }
@@ -122,6 +124,13 @@ pub(super) fn sent_elsewhere(before: &Intent, after: &Intent, destinations: [&st
     deletes(before, change, &after.location)
 }
 
+/// CAPZ deletes the object of an entry that its holder no longer lists.
+pub(super) fn entry_renamed(before: &Intent, [old, new]: [String; 2], location: &Location) -> Change {
+    let summary = "the cluster's entry is renamed, and so the cluster is replaced";
+    let change = Change { kind: ChangeKind::Replaced, old: Some(old), new: Some(new), ..Change::new(summary) };
+    deletes(before, change, location)
+}
+
 /// Whether the old deployer prunes it first depends on its settings, and on which of the two is reconciled first.
 pub(super) fn handed_over(pair: &pairing::Change<'_>) -> Option<Finding> {
     let is_applied = pair.before.environment.deployment == Deployed::Yes && !pair.before.intent.is_local_config;
@@ -137,13 +146,18 @@ fn deletes(intent: &Intent, mut change: Change, location: &Location) -> Change {
     let notes_on_azure = std::mem::take(&mut change.notes);
     if !intent.is_local_config {
         let problem = format!("{}: pruning would destroy {}", change.summary, intent.id);
-        let fix = "undo the change; to remove the cluster, first merge its annotation `hcp-identity.io/decommission`";
+        let mark = match intent.aro.as_ref().map(|aro| aro.shape) {
+            Some(Shape::ResourceManager) => format!("tag `{DECOMMISSION_TAG}`"),
+            _ => "annotation `hcp-identity.io/decommission`".into(),
+        };
+        let fix = format!("undo the change; to remove the cluster, first merge its {mark}");
         change.destroys(Finding { excerpt: None, ..location.finding(&REMOVED, problem, fix) });
-        change.note("pruning the HostedCluster deletes its control plane, etcd and nodes");
+        let kind = if intent.aro.is_some() { "cluster" } else { "HostedCluster" };
+        change.note(format!("pruning the {kind} deletes its control plane, etcd and nodes"));
     } else if intent.configs.wire_or_default().is_given() {
         change.raise(Impact::Disruptive).note("what `wire` made for it is no longer in the output");
     }
-    if intent.encryption.azure_kms().is_some() && !intent.is_local_config {
+    if (intent.encryption.azure_kms().is_some() || intent.aro.is_some()) && !intent.is_local_config {
         change.note("keep its KMS keys for as long as you keep a backup of its etcd");
     }
     if change.decommissioned {

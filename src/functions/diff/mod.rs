@@ -2,6 +2,7 @@
 //!
 //! `diff` shows the changes, and `check` the findings. Both fail on the same errors.
 
+mod aro;
 mod azure;
 mod change;
 mod configs;
@@ -28,6 +29,7 @@ use crate::intent::key_review::{KeyProblem, review_keys};
 use crate::intent::pairing::{self, Placed};
 use crate::intent::{ClusterId, Deployed, Environment, Intent};
 use crate::krm::{Concern, Finding, Report, parallel};
+use aro::Dependencies;
 use matching::Fate;
 use namespaces::Namespaces;
 
@@ -64,6 +66,12 @@ struct Outcome<'e> {
     fate: Fate<'e>,
     changes: Vec<Change>,
     report: Report,
+}
+
+/// The other objects whose removal harms a cluster.
+struct Pruning<'e> {
+    namespaces: Namespaces<'e>,
+    dependencies: Dependencies<'e>,
 }
 
 /// The changes to each cluster that `is_wanted` in either revision.
@@ -107,17 +115,20 @@ fn compare<'e>(
         let (first, last) = fate.first_and_last();
         is_wanted(&first.intent.id) || is_wanted(&last.intent.id)
     });
-    let namespaces = Namespaces::new(base.environments, head.environments);
-    (parallel::map(&fates, 4, |(fate, keys)| outcome_of(*fate, keys, &namespaces)), without_cluster)
+    let pruning = Pruning {
+        namespaces: Namespaces::new(base.environments, head.environments),
+        dependencies: Dependencies::new(base.environments, head.environments),
+    };
+    (parallel::map(&fates, 4, |(fate, keys)| outcome_of(*fate, keys, &pruning)), without_cluster)
 }
 
-fn outcome_of<'e>(fate: Fate<'e>, keys: &[&KeyProblem], namespaces: &Namespaces<'e>) -> Outcome<'e> {
+fn outcome_of<'e>(fate: Fate<'e>, keys: &[&KeyProblem], pruning: &Pruning<'e>) -> Outcome<'e> {
     let mut report = Report::default();
     let changes = match fate {
         Fate::Added(cluster) => vec![lifecycle::added(cluster.intent, false)],
         Fate::JoinsAzure(cluster) => vec![lifecycle::joins_azure(cluster.intent)],
         Fate::Removed(cluster, how) => vec![lifecycle::removed(cluster.intent, how)],
-        Fate::Kept(pair) => changes_of_pair(&pair, keys, namespaces, &mut report),
+        Fate::Kept(pair) => changes_of_pair(&pair, keys, pruning, &mut report),
         Fate::Unknown(cluster, why) => {
             report.add(why.finding(cluster));
             Vec::new()
@@ -129,7 +140,7 @@ fn outcome_of<'e>(fate: Fate<'e>, keys: &[&KeyProblem], namespaces: &Namespaces<
 fn changes_of_pair<'e>(
     pair: &pairing::Change<'e>,
     keys: &[&KeyProblem],
-    namespaces: &Namespaces<'e>,
+    pruning: &Pruning<'e>,
     report: &mut Report,
 ) -> Vec<Change> {
     let (old, new) = (pair.before.intent, pair.after.intent);
@@ -144,7 +155,8 @@ fn changes_of_pair<'e>(
     }
     let mut changes = update::compare(pair, keys, report);
     changes.extend((old.is_local_config && !new.is_local_config).then(|| lifecycle::added(new, true)));
-    changes.extend(namespaces.pruned_with(pair).map(|namespace| lifecycle::loses_namespace(old, namespace)));
+    changes.extend(pruning.namespaces.pruned_with(pair).map(|namespace| lifecycle::loses_namespace(old, namespace)));
+    changes.extend(pruning.dependencies.pruned_from(pair));
     report.extend(lifecycle::handed_over(pair).filter(|_| !pair.is_guess));
     changes
 }

@@ -62,8 +62,8 @@ fn applied<'e>(environments: &'e [Environment<'e>]) -> ByName<'e> {
     by_name
 }
 
-fn is_guarded(namespace: &Item<'_>) -> bool {
-    let namespace = namespace.open();
-    let has = |place, key, word| namespace.at(place).get(key).text().to_ascii_lowercase().contains(word);
+pub(super) fn is_guarded(item: &Item<'_>) -> bool {
+    let object = item.open();
+    let has = |place, key, word| object.at(place).get(key).text().to_ascii_lowercase().contains(word);
     PRUNE_GUARDS.iter().any(|&(key, word)| has("metadata.annotations", key, word) || has("metadata.labels", key, word))
 }

@@ -1,10 +1,21 @@
 //! What stops a change: something is lost, or could not be compared.
 
+use super::aro;
 use crate::cluster::rules::STRANDED_KEY;
 use crate::krm::{Example, Family, Rule, Severity};
 
-pub static ALL: &[&Rule] =
-    &[&CHANGED_IN_PLACE, &DESTRUCTIVE, &IMMUTABLE, &NOT_COMPARED, &PARTLY_COMPARED, &REMOVED, &STRANDED_KEY, &UNPAIRED];
+pub static ALL: &[&Rule] = &[
+    &aro::IMMUTABLE,
+    &aro::PRUNED,
+    &CHANGED_IN_PLACE,
+    &DESTRUCTIVE,
+    &IMMUTABLE,
+    &NOT_COMPARED,
+    &PARTLY_COMPARED,
+    &REMOVED,
+    &STRANDED_KEY,
+    &UNPAIRED,
+];
 
 pub static CHANGED_IN_PLACE: Rule = Rule {
     id: "cluster/changed-in-place",

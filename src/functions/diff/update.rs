@@ -4,7 +4,7 @@ use super::change::{Change, ChangeKind, Impact};
 use super::lifecycle::NEW_CLUSTER;
 use super::rules::IMMUTABLE;
 use super::steps::{Side, Steps};
-use super::{configs, facts, inputs, lost_keys};
+use super::{aro, configs, facts, inputs, lost_keys};
 use crate::cluster::schema::Fault;
 use crate::intent::frozen::{self, RefusedUpdate};
 use crate::intent::key_review::KeyProblem;
@@ -15,7 +15,12 @@ pub(super) fn compare(pair: &pairing::Change<'_>, keys: &[&KeyProblem], report: 
     let [old, new] = [pair.before, pair.after].map(pairing::Placed::open);
     let mut steps =
         Steps::new(Side { intent: pair.before.intent, object: &old }, Side { intent: pair.after.intent, object: &new });
-    facts::compare(&mut steps);
+    if pair.after.intent.aro.is_some() {
+        facts::compare_metadata(&mut steps);
+        aro::compare(pair, &mut steps);
+    } else {
+        facts::compare(&mut steps);
+    }
     configs::compare(&mut steps);
     inputs::compare(pair, &mut steps);
     lost_keys::record(keys, &mut steps);

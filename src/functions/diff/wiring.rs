@@ -31,6 +31,10 @@ fn name_of(key: &Key) -> String {
 
 impl Wiring {
     pub fn of(intent: &Intent) -> Self {
+        // Its control plane is the service's.
+        if intent.aro.is_some() {
+            return Self::default();
+        }
         let intent = &with_stand_ins(intent);
         let expected = wiring::expected(intent);
         let faults = expected.report.into_iter().filter(|it| it.severity == Severity::Error).collect();

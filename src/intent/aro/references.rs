@@ -119,6 +119,15 @@ impl<'r> References<'r> {
         of_kind.map_or_else(|| self.group(owner), |it| self.id(owner, it)).written().cloned()
     }
 
+    /// The ID of the resource that `item` stands for, if it is a resource group or of a [`ResourceType`].
+    pub fn resource(self, item: &Item<'_>) -> Option<ArmId> {
+        if item.key().is(RESOURCE_GROUP) {
+            return self.id_of_group(&item.open()).written().cloned();
+        }
+        let of_type = ResourceType::ALL.into_iter().find(|it| item.key().is(it.kind))?;
+        self.id_of(&item.open(), of_type).written().cloned()
+    }
+
     /// The ID of the resource that `object` stands for.
     pub fn id_of(self, object: &Object<'_>, of_type: ResourceType) -> Value<ArmId> {
         let owner = object.at("spec.owner");

@@ -5,7 +5,7 @@ use super::surroundings::Surroundings;
 use super::{Aro, EtcdKey, Link, NodePool, OperatorIdentity, References, ResourceType, UNKNOWN_SUBSCRIPTION};
 use crate::azure::{ArmId, Cloud, ResourceGroup, SubscriptionId, aso, embedded};
 use crate::cluster::aro::rules::{OPERATORS as NO_OPERATOR, UNRESOLVED};
-use crate::cluster::aro::{AUTHENTICATION, HcpCluster, NODE_POOL, OPERATORS, Operator, Shape};
+use crate::cluster::aro::{AUTHENTICATION, DECOMMISSION_TAG, HcpCluster, NODE_POOL, OPERATORS, Operator, Shape};
 use crate::cluster::rules::{INVALID_FIELD, MISSING_FIELD};
 use crate::cluster::{COMPONENTS, Mode, required};
 use crate::config::ClusterConfigs;
@@ -262,6 +262,9 @@ fn without_control_plane(item: ItemId, cluster: &HcpCluster<'_>, configs: Cluste
     // Under CAPZ it is the holder that a GitOps tool applies and prunes.
     let own_name = if cluster.shape == Shape::Capz { &object.key().name } else { name.text() };
     let issuer = cluster.observed().at("properties.platform.issuerUrl");
+    let tagged = || {
+        Some(cluster.root.get("tags").get(DECOMMISSION_TAG)).filter(|it| it.text() == "true").map(|it| it.location())
+    };
     let no_issuer = || {
         let problem = "the service picks the issuer when it creates the cluster, so it is not known here";
         issuer.finding(&MISSING_FIELD, problem, "give the extra identity an `issuer`").into()
@@ -289,7 +292,7 @@ fn without_control_plane(item: ItemId, cluster: &HcpCluster<'_>, configs: Cluste
         looks_whole: cluster.looks_whole(),
         has_earlier_shape: false,
         platform: cluster.platform().location(),
-        decommission: decommission(&object.root()).or_else(|| decommission(&cluster.root)),
+        decommission: decommission(&object.root()).or_else(|| decommission(&cluster.root)).or_else(tagged),
         configs,
         name: Value::read(&name, Name::parse(&name.text().to_lowercase()).map_or_else(|| required(&name), Ok)),
         namespace: Value::read(&namespace, required(&namespace)),

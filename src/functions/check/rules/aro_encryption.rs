@@ -50,10 +50,11 @@ fn check(cluster: &AroCluster<'_, '_>, report: &mut Report) {
         [(fields.vault_name(), &key.vault_name), (kms.at("activeKey.name"), &key.name), (version, &key.version)];
     for (field, value) in parts.into_iter().take(if is_left_to_capz { 2 } else { 3 }) {
         if field.is_blank() {
+            let is_misplaced = [kms.clone(), kms.get("activeKey")].iter().any(|it| it.get(field.name()).exists());
             report.add(field.finding(
                 &RULE,
                 format!("`{}` is missing, and the service requires it", field.name()),
-                "set it here",
+                if is_misplaced { "move it here, where this API version has it" } else { "set it here" },
             ));
         } else if field.text().len() > MAX_LENGTH {
             report.add(field.finding(

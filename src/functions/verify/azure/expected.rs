@@ -40,6 +40,8 @@ pub struct Expected {
     pub is_exact: bool,
     /// The parts that `iam` does not make, and that are therefore not in Terraform's state or among ASO's objects.
     pub existing: Existing,
+    /// Azure reports its client ID, as of an ARO HCP cluster's operators, and nobody writes it.
+    pub is_client_id_reported: bool,
     /// The cluster, if `import-ids` can write this client ID.
     pub imported_into: Option<ClusterId>,
 }
@@ -99,6 +101,7 @@ impl Expected {
             credentials: identity.credentials.iter().map(credential).collect(),
             is_exact: !matches!(identity.holder, Holder::ControlPlane | Holder::DataPlane),
             existing: identity.existing,
+            is_client_id_reported: matches!(identity.holder, Holder::Operator(_)),
             imported_into: is_importable.then(|| intent.id.clone()),
             ..Self::at(&identity.label, location.clone())
         };
@@ -131,6 +134,7 @@ impl Expected {
             unknown: Vec::new(),
             is_exact: false,
             existing: Existing { identity: true, credentials: true, grants: true },
+            is_client_id_reported: false,
             imported_into: None,
         }
     }

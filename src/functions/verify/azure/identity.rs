@@ -74,7 +74,11 @@ fn report_client_id(
 ) {
     let expected = comparison.expected;
     let problem = format!("the client ID of {} {fault}", expected.described);
-    let finding = (expected.location.finding(&rules::CLIENT_ID, problem, format!("write {} here", meant.client_id)))
+    let fix = match expected.is_client_id_reported {
+        true => "dump both again; an identity that was made again may take a new cluster".into(),
+        false => format!("write {} here", meant.client_id),
+    };
+    let finding = (expected.location.finding(&rules::CLIENT_ID, problem, fix))
         .with_detail("expected", format!("{}, the client ID of `{}`", meant.client_id, meant.name()))
         .with_detail("found", found)
         .with_detail("causes", code);
