@@ -3,19 +3,31 @@
 # It builds without optimisation, since `e2e/run` has made the optimised build already.
 source e2e/lib.sh
 repository=$PWD
-expected=$(hcp-identity render functions/wire/example)
+
+# The README's first `kustomize build`, and then the lines of its output that the README shows.
+mapfile -t example < <(awk '/^\$ .*kustomize build/ { found = 1 } found && /^```/ { exit } found' README.md)
+((${#example[@]} > 1)) || fail "the README shows no kustomize build with its output"
+command=${example[0]#'$ '}
+expected=$(bash -o pipefail -c "$command")
 export CARGO_TARGET_DIR=$repository/target/install
 
 cargo package --quiet --locked --allow-dirty --no-verify
 tar -xzf "$CARGO_TARGET_DIR/package/$(hcp-identity --version | tr ' ' -).crate" -C "$SCRATCH"
 git clone --quiet --bare . "$SCRATCH/repository.git"
-cp -r functions/wire/example "$SCRATCH/example"
+cp -r examples functions "$SCRATCH"
 cd "$SCRATCH" || exit
 
+# runs_the_example ROOT: with the binary that was installed there.
+runs_the_example() {
+  [[ -x $1/bin/hcp-identity ]] || fail "$1 has no binary"
+  PATH=$PWD/$1/bin:$PATH shows "$command" "${example[@]:1}"
+  same "the README's first example, installed $1" "$expected" "$(PATH=$PWD/$1/bin:$PATH bash -o pipefail -c "$command")"
+}
+
 cargo install --quiet --locked --debug --root from-archive --path hcp-identity-*/
-same "from a package archive" "$expected" "$(from-archive/bin/hcp-identity render example)"
+runs_the_example from-archive
 cargo install --quiet --locked --debug --root from-git --git "file://$SCRATCH/repository.git" hcp-identity
-same "from a git URL" "$expected" "$(from-git/bin/hcp-identity render example)"
+runs_the_example from-git
 
 # shellcheck source=/dev/null
 source <(from-git/bin/hcp-identity completions bash)

@@ -23,6 +23,16 @@ refuses() {
   echo "ok: $1"
 }
 
+# shows COMMAND LINE...: it exits as its comment says, and prints these lines in this order. `...` stands for any text.
+shows() {
+  local status=0 expected_status=0 output line pattern='*'
+  [[ $1 =~ '# exits '([0-9]) ]] && expected_status=${BASH_REMATCH[1]}
+  output=$(eval "$1" 2>&1) || status=$?
+  for line in "${@:2}"; do pattern+=$(sed -e 's/[][*?\\()|]/\\&/g' -e 's/\.\.\./*/g' <<< "$line")'*'; done
+  # shellcheck disable=SC2053
+  [[ $status == "$expected_status" && $output == $pattern ]] || fail "$1: it exited $status, and printed:"$'\n'"$output"
+}
+
 # The objects on stdin, in an order and a style that do not depend on the host. $1 may edit each first.
 canonical() {
   yq --output-format json --indent 0 "select(.) | ${1:-.} | sort_keys(..)" | sort | yq --input-format json --output-format yaml
