@@ -39,6 +39,7 @@ functionConfig (apiVersion: hcp-identity.io/v1) picks the function:
   AzureIdentityConfig        wire: patch Deployments; generate classes and Secrets
   AzureIdentityCheck         check: report what would be refused or would break
   AzureIAMConfig             iam: generate identities, credentials and roles
+  AzureClusterGuard          guard: have the API server refuse a lost key or cluster
   CAPZIdentityConfig         capz: give each tenant's CAPZ clusters an identity
   BootstrapKubeconfigConfig  bootstrap: put the kubelet's kubeconfig in a Secret
 

@@ -36,6 +36,7 @@ impl Configs {
             wire: reader.all(),
             capz: reader.all(),
             bootstrap: reader.all(),
+            guard: reader.all(),
             check: reader.all(),
         };
         if reader.items.is_empty() {

@@ -6,6 +6,7 @@ pub mod bootstrap;
 pub mod capz;
 pub mod check;
 mod find;
+pub mod guard;
 pub mod iam;
 pub mod rules;
 mod schema;
@@ -40,8 +41,14 @@ pub trait Spec: Default + DeserializeOwned + JsonSchema {
 /// A kind's name, and the schema of a config of that kind.
 type KindSchema = (&'static str, fn() -> Json);
 
-pub const KINDS: [KindSchema; 5] =
-    [kind::<wire::Spec>(), kind::<check::Spec>(), kind::<iam::Spec>(), kind::<capz::Spec>(), kind::<bootstrap::Spec>()];
+pub const KINDS: [KindSchema; 6] = [
+    kind::<wire::Spec>(),
+    kind::<check::Spec>(),
+    kind::<iam::Spec>(),
+    kind::<capz::Spec>(),
+    kind::<bootstrap::Spec>(),
+    kind::<guard::Spec>(),
+];
 
 const fn kind<T: Spec>() -> KindSchema {
     (T::KIND, schema::of::<T>)
@@ -121,12 +128,13 @@ pub struct Configs {
     pub wire: Vec<Config<wire::Spec>>,
     pub capz: Vec<Config<capz::Spec>>,
     pub bootstrap: Vec<Config<bootstrap::Spec>>,
+    pub guard: Vec<Config<guard::Spec>>,
     pub check: Vec<Config<check::Spec>>,
 }
 
 impl Configs {
     pub fn write_anything(&self) -> bool {
-        self.iam.len() + self.wire.len() + self.capz.len() + self.bootstrap.len() > 0
+        self.iam.len() + self.wire.len() + self.capz.len() + self.bootstrap.len() + self.guard.len() > 0
     }
 }
 

@@ -1,6 +1,6 @@
 //! The functions that write, in their order, and what is applied of their result.
 
-use super::{bootstrap, capz, check, iam, wire};
+use super::{bootstrap, capz, check, guard, iam, wire};
 use crate::cluster::{HOSTED_CLUSTER, aro};
 use crate::config::{self, Configs};
 use crate::intent::Intent;
@@ -8,7 +8,7 @@ use crate::krm::{Finding, ItemId, Package, Report, Severity, rules};
 
 type Step<'s, 'a> = &'s dyn Fn(&mut Package<'a>, &mut Report);
 
-/// Runs iam, wire, capz and bootstrap, as far as `configs` has any for them, until `report` has an error.
+/// Runs iam, wire, capz, bootstrap and guard, as far as `configs` has any for them, until `report` has an error.
 /// `earlier` is what the last run wrote, where that is kept apart from the input.
 pub fn generate<'a>(
     package: &mut Package<'a>,
@@ -21,11 +21,12 @@ pub fn generate<'a>(
         package.check_records(report);
     }
     let (has_iam, has_wire) = (!configs.iam.is_empty(), !configs.wire.is_empty());
-    let steps: [(bool, Step<'_, 'a>); 5] = [
+    let steps: [(bool, Step<'_, 'a>); 6] = [
         (has_iam, &|package, report| iam::run(package, &configs.iam, intents, report)),
         (has_wire, &|package, report| wire::run(package, &configs.wire, intents, earlier, report)),
         (true, &|package, report| capz::run(package, &configs.capz, report)),
         (true, &|package, report| bootstrap::run(package, &configs.bootstrap, report)),
+        (true, &|package, report| guard::run(package, &configs.guard, report)),
         (true, &|package, report| wire::guard_earlier_output(package, intents, earlier, report)),
     ];
     for (is_wanted, step) in steps {

@@ -8,6 +8,7 @@ pub mod diff;
 pub mod explain;
 pub mod findings;
 mod generate;
+mod guard;
 pub mod iam;
 pub mod import_ids;
 pub mod issuer;
@@ -23,7 +24,7 @@ use crate::intent::{self, Environment};
 use crate::krm::{Package, Report};
 use findings::{Findings, Policy, Review, Sources};
 
-/// Runs the configs in the order iam, wire, capz, bootstrap, check, and stops after the first function that fails.
+/// Runs the configs in the order iam, wire, capz, bootstrap, guard, check, and stops after the first function that fails.
 /// `earlier` is what the last run wrote, where that is kept apart from the input. `report` has the configs' faults.
 pub fn run(package: &mut Package<'_>, configs: &Configs, earlier: &Package<'_>, mut report: Report) -> Findings {
     let mut own = Report::default();

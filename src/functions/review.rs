@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::generate::{generate, manifests};
-use super::{bootstrap, capz, check, iam, wire};
+use super::{bootstrap, capz, check, guard, iam, wire};
 use crate::config::{Config, Configs, Spec, rules};
 use crate::intent::{Deployed, Environment};
 use crate::krm::rules::DUPLICATE;
@@ -58,6 +58,7 @@ fn pending_configs(environment: &Environment<'_>, output: Output) -> Configs {
         wire: given(&configs.wire, applied.wire.is_empty() && is_due(wire::NAME)),
         capz: given(&configs.capz, applied.capz.is_empty() && is_due(capz::NAME)),
         bootstrap: given(&configs.bootstrap, applied.bootstrap.is_empty() && is_due(bootstrap::NAME)),
+        guard: given(&configs.guard, applied.guard.is_empty() && is_due(guard::NAME)),
         ..Configs::default()
     }
 }

@@ -34,7 +34,7 @@ fn rules_are_looked_up_by_id_family_and_error_code() {
 
 #[test]
 fn each_function_definition_has_the_current_schema() {
-    for function in ["wire", "check", "iam", "capz", "bootstrap"] {
+    for function in ["wire", "check", "iam", "capz", "bootstrap", "guard"] {
         let path = format!("functions/{function}/definition.yaml");
         let mut definition = yaml(&read(&path));
         let kind = definition["spec"]["names"]["kind"].as_str().unwrap();

@@ -29,6 +29,7 @@ cases! {
     explain_workloads_json,
     explain_workloads_mermaid,
     explain_workloads_table,
+    guard,
     help,
     iam,
     rule_list,
@@ -104,7 +105,7 @@ fn what_a_release_stored_is_still_understood() {
 
 #[test]
 fn the_examples_raise_no_warning() {
-    let functions = ["wire", "check", "capz", "bootstrap"].map(|name| format!("functions/{name}/example"));
+    let functions = ["wire", "check", "capz", "bootstrap", "guard"].map(|name| format!("functions/{name}/example"));
     let passes = ["first", "second"].map(|pass| format!("functions/iam/example/{pass}-pass"));
     let hosts = ["kustomize/manifests", "kpt", "argocd/app", "flux/clusters"].map(|name| format!("examples/{name}"));
     for example in functions.iter().chain(&passes).chain(&hosts) {

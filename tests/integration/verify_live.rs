@@ -262,3 +262,23 @@ fn the_script_asks_for_no_secret_that_is_not_compared() {
     assert_eq!(secrets.split(' ').collect::<Vec<_>>(), compared);
     assert!(!script.contains("service-account.key"));
 }
+
+#[test]
+fn a_cluster_that_no_guard_protects_gets_a_note() {
+    let git = cluster("workload");
+    let policies = |spec: &str| {
+        let config = Objects::from_files(&["functions/guard/example/config.yaml"]);
+        config.set("AzureClusterGuard/guard", "spec", spec).output()
+    };
+    let has_note = |policies: Objects| {
+        let run = verify(&git, &running(&git).with(&policies.to_documents())).exits(0);
+        run.findings().contains(&"info live/guard".into())
+    };
+    assert!(!has_note(policies("{}")));
+    assert!(!has_note(policies("{clusterSelector: {name: demo}}")));
+    assert!(has_note(Objects(Vec::new())));
+    assert!(has_note(policies("{action: Warn}")));
+    assert!(has_note(policies("{clusterSelector: {name: other}}")));
+    assert!(has_note(policies("{}").without("ValidatingAdmissionPolicy/hcp-identity-guard-keys")));
+    assert!(has_note(policies("{}").without("ValidatingAdmissionPolicyBinding/hcp-identity-guard-deletion")));
+}

@@ -38,6 +38,11 @@ impl Version {
         self.major == later.major && later.minor.saturating_sub(self.minor) > 1
     }
 
+    /// 4.22 as 4022000, which leaves room for a z-stream.
+    pub fn as_number(self) -> u32 {
+        u32::from(self.major) * 1_000_000 + u32::from(self.minor) * 1_000
+    }
+
     /// Reads `4.21`, `v4.21` or `4.21.3-multi`. A date such as `2026.01` or `26.1` is no version of OpenShift.
     fn parse(text: &str) -> Option<Self> {
         let mut numbers = text.strip_prefix('v').unwrap_or(text).split(['.', '-', '_', '+']);

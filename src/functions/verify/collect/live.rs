@@ -14,11 +14,11 @@ pub(super) fn part(clusters: &[&Intent]) -> Part {
     let by_id: BTreeMap<_, _> = clusters.iter().map(|&intent| (intent.location.object(), intent)).collect();
     let clusters: Vec<_> = by_id.into_values().collect();
     let commands = parallel::map(&clusters, 16, |intent| Wanted::of(intent).map(|wanted| commands(&wanted)));
-    Part {
-        name: "live",
-        functions: include_str!("live.sh"),
-        commands: commands.into_iter().flatten().flatten().collect(),
+    let mut commands: Vec<_> = commands.into_iter().flatten().flatten().collect();
+    if !commands.is_empty() {
+        commands.push("admission_policies".into());
     }
+    Part { name: "live", functions: include_str!("live.sh"), commands }
 }
 
 /// One call for each kind, since a user may be allowed to read some and not others.

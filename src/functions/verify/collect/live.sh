@@ -32,3 +32,13 @@ objects() {
     printf -- '- "%s"\n' "${@:4}"
   } >>"$live_file"
 }
+
+# They only decide a note, so the dump is complete without the right to list them.
+admission_policies() {
+  local file=live/_admission-policies.yaml kinds=validatingadmissionpolicies,validatingadmissionpolicybindings
+  rm -f "$file"
+  if ! (umask 077 && kubectl get "$kinds" --output yaml </dev/null >"$file"); then
+    echo "the admission policies are left out" >&2
+    rm -f "$file"
+  fi
+}

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::config::Configs;
 use crate::intent::{self, Intent};
-use crate::krm::{Item, ItemId, Key, Kind, Package, Report};
+use crate::krm::{Item, ItemId, Key, Kind, Object, Package, Report};
 
 /// The record of what the script of `--collect` asked for: the `names` of one kind, which is the record's own name.
 /// It is written only after kubectl has answered.
@@ -43,6 +43,11 @@ impl<'d> Dump<'d> {
 
     pub fn get(&self, key: &Key) -> Option<&'d Item<'d>> {
         self.newest.get(key).map(|&id| self.package.item(id))
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Object<'d>> {
+        let is_newest = |id: &ItemId| self.newest.get(self.package.item(*id).key()) == Some(id);
+        self.package.of_kind(kind).filter(is_newest).map(|id| self.package.item(id).open())
     }
 
     /// The HostedCluster as it is applied, if it is on Azure.

@@ -5,6 +5,7 @@
 mod audit;
 mod conditions;
 mod dump;
+mod guard;
 mod hosted_cluster;
 mod keys;
 mod mismatch;
@@ -55,7 +56,7 @@ pub(super) fn compare(
         }
         audit.finish()
     });
-    findings.into_iter().flatten().collect()
+    findings.into_iter().flatten().chain(guard::note_absence(clusters, dump)).collect()
 }
 
 fn compare_one(audit: &mut Audit<'_>, dump: &Dump<'_>, applied: Option<&Intent>, issuers: Option<&Issuers>) {

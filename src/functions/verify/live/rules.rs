@@ -3,7 +3,7 @@
 use crate::krm::{Family, Rule, Severity};
 
 pub const ALL: &[&Rule] =
-    &[&CONDITION, &HOSTED_CLUSTER, &KMS_KEY, &MISSING, &NOT_VERIFIED, &OBJECT, &POD, &SIGNING_KEY];
+    &[&CONDITION, &GUARD, &HOSTED_CLUSTER, &KMS_KEY, &MISSING, &NOT_VERIFIED, &OBJECT, &POD, &SIGNING_KEY];
 
 pub const CONDITION: Rule = Rule {
     id: "live/condition",
@@ -13,6 +13,16 @@ pub const CONDITION: Rule = Rule {
     help: "It is an error if ValidAzureKMSConfig, PlatformCredentialsFound, ValidOIDCConfiguration or ValidConfiguration \
         is False, or if any failing condition quotes one of Azure's refusals. It is a warning if reconciliation is paused \
         or failing, since no change then reaches the control plane.",
+    example: None,
+};
+
+pub const GUARD: Rule = Rule {
+    id: "live/guard",
+    family: Family::Live,
+    severity: Severity::Info,
+    summary: "The management cluster does not enforce the policies of `guard`.",
+    help: "Nothing then stops `kubectl edit` from swapping a key, or a pruning tool from deleting a cluster. The script \
+        of `verify --collect` dumps the policies if it may list them. `hypershift dump cluster` does not.",
     example: None,
 };
 
