@@ -1,12 +1,14 @@
 //! `iam`: the Azure side of the clusters, for the tool that creates it.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail, ensure};
 
 use super::driver::{self, ClusterFilter};
-use super::{Outcome, output};
+use super::{Outcome, dumps, input, output};
 use crate::functions::findings::Policy;
 use crate::functions::iam::formats::{self, Format};
-use crate::functions::iam::{self, Cluster, Replaced};
+use crate::functions::iam::{self, Cluster, Replaced, adopt};
 use crate::krm::{Finding, Report, Severity};
 
 #[derive(clap::Args)]
@@ -15,6 +17,9 @@ pub struct Arguments {
     input: driver::Input,
     #[command(flatten)]
     filter: ClusterFilter,
+    /// Use the names and GUIDs that exist, from this dump of Azure or folder of them
+    #[arg(long, value_name = "PATH")]
+    azure: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Print the script that deletes one cluster's grants, credentials and identities. Needs `--format az`
@@ -27,7 +32,13 @@ pub struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     ensure!(!arguments.remove || arguments.format == Format::Az, "--remove prints a script, so it needs --format az");
-    let mut revision = driver::load(&arguments.input)?;
+    let has_dumps = !arguments.azure.is_empty();
+    ensure!(
+        has_dumps || arguments.format != Format::Config,
+        "--format config pins what exists, so it needs --azure DUMP"
+    );
+    input::ensure_one_stdin(arguments.input.paths.iter().chain(&arguments.azure))?;
+    let mut revision = driver::load(&arguments.input.without(&arguments.azure))?;
     // A cluster that was not read would be missing from the output, and Terraform would delete its identities.
     let as_error = |it: Finding| if it.severity == Severity::Warning { it.with_severity(Severity::Error) } else { it };
     let mut report: Report = std::mem::take(&mut revision.report).into_iter().map(as_error).collect();
@@ -44,7 +55,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
             intent,
             is_selected: arguments.filter.matches(&intent.id),
         });
-        text = generate(clusters.collect(), arguments, &mut report)?;
+        let mut clusters: Vec<_> = clusters.collect();
+        let adopted = match has_dumps {
+            true => adopt::all(&clusters, &dumps::read(&arguments.azure, &mut report)?, &mut report),
+            false => Vec::new(),
+        };
+        clusters.iter_mut().zip(&adopted).for_each(|(cluster, intent)| cluster.intent = intent);
+        if !report.has_errors() {
+            text = generate(clusters, arguments, &mut report)?;
+        }
     }
     output::text::print_to_stderr(&revision.finish(report, Policy::Write));
     text.map_or(Ok(Outcome::Failed), output::print)
@@ -53,6 +72,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
 fn generate(mut clusters: Vec<Cluster<'_>>, arguments: &Arguments, report: &mut Report) -> Result<Option<String>> {
     if !arguments.remove {
         iam::leave_out_unconfigured(&mut clusters, report);
+    }
+    adopt::report_assumed_names(&clusters, report);
+    if !arguments.remove {
         return Ok(formats::render(&clusters, arguments.format, report));
     }
     let (selected, others): (Vec<Cluster<'_>>, Vec<_>) = clusters.iter().partition(|cluster| cluster.is_selected);

@@ -114,8 +114,7 @@ impl Intent {
         }
     }
 
-    /// The name that it would have if it were not adopted.
-    pub fn derived_identity_name(&self, component: &Component) -> Value<String> {
+    fn derived_identity_name(&self, component: &Component) -> Value<String> {
         match self.configs.iam_or_default().spec.names.get(component.id) {
             Some(template) => self.expand(template, &format!("names.{}", component.key)),
             None => self.default_identity_name(component),

@@ -2,6 +2,8 @@
 
 #![cfg(test)]
 
+mod adopt;
+mod audit;
 mod bad_input;
 mod bootstrap;
 #[cfg(unix)]

@@ -11,6 +11,10 @@ const INGRESS_ROLE: &str = "0336e1d3-7a87-462b-b6db-342b63f7802c";
 const OWNER: &str = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635";
 const CUSTOM: &str = "c0570000-0000-4000-8000-000000000001";
 const NOT_VERIFIED: &str = "warning azure/not-verified";
+/// These tests are about what is lacking, and `audit` has those of what is too much.
+const NO_EXTRA_ROLES: &str = "---
+{apiVersion: hcp-identity.io/v1, kind: AzureIdentityCheck, metadata: {name: a}, spec: {rules: {azure/extra-role: ignore}}}
+";
 const CLEAN: [&str; 0] = [];
 
 fn cluster() -> Objects {
@@ -18,7 +22,7 @@ fn cluster() -> Objects {
 }
 
 fn verify_files(manifests: &Objects, dumps: &[(String, String)]) -> Run {
-    let manifests = manifests.to_documents();
+    let manifests = manifests.to_documents() + NO_EXTRA_ROLES;
     let mut files = vec![("cluster.yaml", manifests.as_str())];
     files.extend(dumps.iter().map(|(name, text)| (name.as_str(), text.as_str())));
     let root = folder(&files);
@@ -395,7 +399,7 @@ fn a_list_with_more_pages_proves_no_absence() {
 fn dumps_that_disagree_are_reported() {
     let older = Azure::healthy().set(INGRESS_CREDENTIAL, "issuer", json!("https://old"));
     let run = verify_files(&cluster(), &replacing(&[], json!(older.0).to_string()));
-    only(&run, "warning azure/conflicting-dumps");
+    assert_eq!(run.findings(), ["warning azure/conflicting-dumps", "info azure/extra-credential"]);
 }
 
 #[test]

@@ -23,8 +23,12 @@ use crate::yaml;
 
 const COLLECT: &str = "make the dumps with the script of `hcp-identity verify --collect`";
 
-/// The Intent of `cluster`, with what `inventory` has in place of the derived names. Only a selected one reports.
-pub fn adopt(cluster: Cluster<'_>, inventory: &Inventory, report: &mut Report) -> Intent {
+/// The Intent of each cluster, with what `inventory` has in place of the derived names. Only a selected one reports.
+pub fn all(clusters: &[Cluster<'_>], inventory: &Inventory, report: &mut Report) -> Vec<Intent> {
+    clusters.iter().map(|&cluster| adopt(cluster, inventory, report)).collect()
+}
+
+fn adopt(cluster: Cluster<'_>, inventory: &Inventory, report: &mut Report) -> Intent {
     let mut intent = cluster.intent.clone();
     if !intent.is_self_managed() && intent.aro.is_none() {
         return intent;
@@ -72,14 +76,15 @@ pub fn configs(clusters: &[Cluster<'_>]) -> String {
     Vec::from_iter(clusters.iter().filter(|cluster| cluster.is_selected).filter_map(document)).join("---\n")
 }
 
-pub fn report_assumed_names(cluster: Cluster<'_>, report: &mut Report) {
-    let identities = cluster.intent.azure_side().identities;
-    let mut assumed = identities.iter().filter(|identity| cluster.intent.is_name_assumed(identity));
-    if let Some(name) = assumed.find_map(|identity| identity.name.written()) {
+pub fn report_assumed_names(clusters: &[Cluster<'_>], report: &mut Report) {
+    for cluster in clusters.iter().filter(|cluster| cluster.is_selected) {
+        let identities = cluster.intent.azure_side().identities;
+        let mut assumed = identities.iter().filter(|identity| cluster.intent.is_name_assumed(identity));
+        let Some(name) = assumed.find_map(|identity| identity.name.written()) else { continue };
         let problem =
             format!("the cluster has client IDs, and the names of their identities are assumed, such as `{name}`");
         let fix =
-            "with other names in Azure, this output is for other identities; give `--azure DUMP` to use the real ones";
+            "if Azure has other names, this output is for other identities; give `--azure DUMP` to use the real ones";
         report.add(cluster.finding(&ASSUMED_NAMES, problem, fix));
     }
 }
@@ -258,8 +263,8 @@ fn report_what_is_new(intent: &Intent, inventory: &Inventory, report: &mut Repor
         new.extend(credentials.map(|it| format!("{label}: a federated credential for {}", it.subject)));
     }
     if !new.is_empty() {
-        let problem = "not all that the cluster needs exists, so the output creates the rest";
+        let problem = "Azure lacks some of what the cluster needs, so that is not adopted";
         let finding = intent.name.location().finding(&NOT_ADOPTED, problem, "").with_severity(Severity::Info);
-        report.add(finding.with_detail("creates", new.join("\n")));
+        report.add(finding.with_detail("new", new.join("\n")));
     }
 }

@@ -43,6 +43,11 @@ impl Replaced {
         data["names"][key] = json!(*self.name);
         let mut earlier = intent.clone();
         earlier.configs.iam = config.with_data(data).map(Into::into);
+        earlier.configs.adopted = intent.configs.adopted.as_ref().and_then(|config| {
+            let mut data = config.data().clone();
+            data["adopted"].as_object_mut()?.shift_remove(key);
+            config.with_data(data).map(Into::into)
+        });
         // The cluster has the new identity's client ID. The script looks the old one up.
         let client_id = &mut earlier.components[self.component.id as usize].client_id;
         *client_id = Value::new(client_id.location().clone(), Ok(StandIn::stand_in()));

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::{Access, Auditor, Entry, Status, User};
 use crate::intent::azure_side::{self, FederatedCredential, Holder};
-use crate::inventory::compare::trust::loosely;
 use crate::inventory::compare::{matches, matches_exactly};
 use crate::inventory::{Credential, Identity, Inventory, Listed};
 
@@ -41,11 +40,11 @@ fn accepts(held: &Credential, wanted: &FederatedCredential) -> bool {
     held.is_for(wanted) && held.audiences.as_ref().is_none_or(|own| own.contains(&wanted.audience))
 }
 
-/// `verify` corrects such a credential, so it must not be deleted as well.
+/// `verify` reports such a credential as wrong. The fault may be in Git, so it must not be deleted meanwhile.
 fn was_meant_as(held: &Credential, wanted: &FederatedCredential) -> bool {
-    let has_issuer = held.issuer.as_deref().map(loosely) == wanted.issuer.known().map(|it| loosely(it));
-    let has_subject = held.subject.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&wanted.subject));
-    has_issuer && has_subject || wanted.name.known().is_some_and(|name| name.eq_ignore_ascii_case(&held.name))
+    held.subject.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&wanted.subject))
+        || wanted.issuer.known().is_some_and(|issuer| held.issuer.as_ref() == Some(issuer))
+        || wanted.name.known().is_some_and(|name| name.eq_ignore_ascii_case(&held.name))
 }
 
 impl<'a> Auditor<'_, 'a> {
@@ -67,6 +66,8 @@ impl<'a> Auditor<'_, 'a> {
                 Status::Intended
             } else if subject.starts_with(OPERANDS) && users.iter().any(from_service) {
                 Status::Service
+            } else if held.iter().any(|other| other.name.eq_ignore_ascii_case(&own.name) && other != own) {
+                Status::Unexplained("gone, since another dump has other values under its name")
             } else if own.issuer.is_none() {
                 Status::Unexplained("intended, since the dump has a reference in place of its issuer")
             } else if users.iter().any(|user| user.intended.holder == Holder::CsiDriver) {

@@ -152,7 +152,7 @@ impl Part<'_> {
                 format!("{}-{infra_id}", credential.name)
             }
             (Self::Credential { credential, .. }, _) => format!("{}-{}", identity.name, credential.name),
-            (Self::Grant(grant), _) => format!("{}-{:.8}", identity.name, grant.guid),
+            (Self::Grant(grant), _) => format!("{}-{}", identity.name, identity.short_guid(grant)),
         };
         aso::object_name(&name)
     }

@@ -187,7 +187,7 @@ fn grant_block(
 }
 
 fn grant_label(identity: &Identity<'_>, grant: &Grant<'_>) -> String {
-    identifier(&format!("{}_{:.8}", identity.name, grant.guid))
+    identifier(&format!("{}_{}", identity.name, identity.short_guid(grant)))
 }
 
 /// A cluster refers to no role assignment, so the output makes whatever uses it wait for them.

@@ -159,6 +159,13 @@ impl<'i> Identity<'i> {
         group_scope(&self.subscription, &self.resource_group)
     }
 
+    /// What tells `grant` from its others in a name. The GUIDs that others chose may all start alike.
+    pub fn short_guid<'g>(&self, grant: &'g Grant<'_>) -> &'g str {
+        let start = grant.guid.get(..8).unwrap_or(&grant.guid);
+        let is_shared = grant.is_adopted && self.grants.iter().filter(|it| it.guid.starts_with(start)).count() > 1;
+        if is_shared { &grant.guid } else { start }
+    }
+
     pub fn first_user(&self) -> User<'i> {
         self.users[0]
     }
