@@ -65,7 +65,7 @@ pub fn fleet<'r>(revision: &'r Revision, report: &Report) -> Result<Fleet<'r>> {
     Ok(Fleet {
         clusters,
         workloads: workloads.flat_map(|workload| workload.for_audit()).collect(),
-        accepted: Vec::new(),
+        accepted: revision.check_configs.iter().map(|config| &config.spec.accepted_access).collect(),
         is_complete: unreadable.is_empty()
             && revision.unbuilt.is_empty()
             && revision.elsewhere == 0

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::accepted::AcceptedAccess;
+
 /// Reports what the API server or Azure would refuse, or what would break later. Changes nothing.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -17,6 +19,9 @@ pub struct Spec {
     pub environments: Vec<String>,
     /// Patterns for files and folders that are left out, such as `charts/vendor/**`.
     pub exclude: Vec<String>,
+    /// Access that no manifest asks for and that is meant, so that `verify --azure` does not warn of it. In each value
+    /// but a role, `*` stands for any text.
+    pub accepted_access: AcceptedAccess,
     /// The IDs of planned changes, as `check` and `diff` print them. Each passes exactly that change.
     pub approved_changes: Vec<String>,
 }
