@@ -7,6 +7,7 @@ source e2e/lib.sh
 scenarios=(
   build/
   diff/
+  estate/
   guard/
   lifecycle/
   rules/
