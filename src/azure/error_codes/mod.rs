@@ -18,7 +18,9 @@ pub struct ErrorCode {
     pub meaning: &'static str,
     /// Words that identify this error in a log. Entra ID's are identified by their code alone.
     pub markers: &'static [&'static str],
-    /// If there are any, a marker counts only with one of these near it on its line. In lower case.
+    /// Words that identify it only with one of `context` near them on their line.
+    pub weak_markers: &'static [&'static str],
+    /// In lower case.
     pub context: &'static [&'static str],
 }
 

@@ -11,7 +11,7 @@ const SDK: &str = "The Azure SDK";
 const ARO: &str = "The ARO HCP service";
 
 const fn row(service: &'static str, code: &'static str, refusal: Refusal, meaning: &'static str) -> ErrorCode {
-    ErrorCode { code, service, refusal, meaning, markers: &[], context: &[] }
+    ErrorCode { code, service, refusal, meaning, markers: &[], weak_markers: &[], context: &[] }
 }
 
 impl ErrorCode {
@@ -19,8 +19,8 @@ impl ErrorCode {
         Self { markers, ..self }
     }
 
-    const fn near(self, context: &'static [&'static str]) -> Self {
-        Self { context, ..self }
+    const fn marked_in_context(self, weak_markers: &'static [&'static str], context: &'static [&'static str]) -> Self {
+        Self { weak_markers, context, ..self }
     }
 }
 
@@ -128,7 +128,7 @@ pub static ERROR_CODES: &[ErrorCode] = &[
         .marked_by(&["PublicAccessNotPermitted", "NoAuthenticationInformation", "Public access is not permitted on this storage account"]),
 
     row(METADATA, "Identity not found", Refusal::NodeIdentity, "the node does not have the identity that was asked for")
-        .marked_by(&["Identity not found", "requested identity isn't assigned to this resource", "identity has not been assigned to this resource", "No identity has been assigned to this resource"]),
+        .marked_by(&["Identity not found", "requested identity isn't assigned to this resource", "identity has not been assigned to this resource", "No identity has been assigned to this resource", "no default identity is assigned to this resource"]),
     row(METADATA, "Several identities", Refusal::SeveralIdentities, "the node has several identities, and the request has no client ID")
         .marked_by(&["Multiple user assigned identities exist"]),
 
@@ -139,30 +139,26 @@ pub static ERROR_CODES: &[ErrorCode] = &[
     row(SDK, "No token file", Refusal::PodSettings, "the pod has no AZURE_FEDERATED_TOKEN_FILE")
         .marked_by(&["no token file specified", "no token source specified", "'token_file_path' is required", "federatedTokenFilePath is a required parameter"]),
     row(SDK, "Workload identity not configured", Refusal::PodSettings, "the pod lacks a client ID, a tenant ID or a token file")
-        .marked_by(&["workload options are not fully configured", "and federatedTokenFilePath are required parameters"]),
+        .marked_by(&["workload options are not fully configured", "and federatedTokenFilePath are required parameters", "properties in WorkloadIdentityCredentialBuilder"]),
     row(SDK, "Token file unreadable", Refusal::TokenFile, "the token file is not there, or may not be read")
-        .marked_by(&["azure-identity-token", "secrets/openshift/serviceaccount/token"])
-        .near(FILE_ERRORS),
+        .marked_in_context(&["azure-identity-token", "secrets/tokens/azure-identity", "secrets/openshift/serviceaccount/token"], FILE_ERRORS),
     row(SDK, "Entra ID unreachable", Refusal::EntraUnreachable, "the pod cannot connect to Entra ID")
-        .marked_by(&["login.microsoftonline", "login.microsoft.com", "login.chinacloudapi.cn", "login.partner.microsoftonline.cn"])
-        .near(NETWORK_ERRORS),
+        .marked_in_context(&["login.microsoftonline", "login.microsoft.com", "login.chinacloudapi.cn", "login.partner.microsoftonline.cn", "unable to resolve an endpoint"], NETWORK_ERRORS),
     row(SDK, "Metadata service unreachable", Refusal::MetadataUnreachable, "the pod asked for the node's identity, and got no answer")
-        .marked_by(&["managed identity timed out", "no response from the IMDS endpoint", "No response received from the managed identity endpoint", "Connection to IMDS endpoint cannot be established"]),
+        .marked_by(&["managed identity timed out", "no response from the IMDS endpoint", "No response received from the managed identity endpoint", "Connection to IMDS endpoint cannot be established", "Attempted to use the IMDS endpoint"])
+        .marked_in_context(&["metadata/identity/oauth2/token"], NETWORK_ERRORS),
 
     row(ARO, "In-flight check failed", Refusal::InFlight, "an identity lacks actions that the service tests while it creates the cluster")
-        .marked_by(&["inflight check"])
-        .near(&["failed"]),
+        .marked_in_context(&["inflight check"], &["failed"]),
     // Each entry of the message's list has a marker of its own.
     row(ARO, "MissingRequiredPermissions", Refusal::RequiredPermissions, "an identity lacks actions on a resource of the cluster")
         .marked_by(&["MissingRequiredPermissions", "missing required permissions:", "decisions\":[{\"actionId", "decisions\": [ { \"actionId"]),
     row(ARO, "ManagedIdentitiesNotFound", Refusal::MissingIdentities, "the cluster names identities that do not exist")
         .marked_by(&["ManagedIdentitiesNotFound", "Managed identities not found:"]),
     row(ARO, "Unable to verify", Refusal::Unverified, "the service could not test the cluster's identities")
-        .marked_by(&["Unable to verify"])
-        .near(&["validation:"]),
+        .marked_in_context(&["Unable to verify"], &["validation:"]),
     row(ARO, "Cluster in error", Refusal::FailedCluster, "the creation has failed earlier, and the cluster cannot be updated")
         .marked_by(&["is in state 'error', can't update", "is in state ''error'', can''t update"]),
     row(ARO, "Invalid cluster", Refusal::InvalidCluster, "the service refuses a field of the cluster")
-        .marked_by(&["is not assigned to this resource", "assigned to this resource but not used", "used multiple times", "must be unique within the cluster", "field is immutable", "already in use by another cluster"])
-        .near(&["properties.platform", "properties.etcd", "userassignedidentities"]),
+        .marked_in_context(&["is not assigned to this resource", "assigned to this resource but not used", "used multiple times", "must be unique within the cluster", "field is immutable", "already in use by another cluster"], &["properties.platform", "properties.etcd", "userassignedidentities"]),
 ];

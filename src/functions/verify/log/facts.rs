@@ -1,6 +1,6 @@
 //! What one error says of the caller and the call. Only these values are kept of a log, so no secret in it is.
 
-use crate::azure::error_codes::{ErrorCode, Refusal};
+use crate::azure::error_codes::{ENTRA_PREFIX, ErrorCode, Refusal};
 use crate::azure::{ArmId, ResourceId, is_guid};
 
 /// Azure's own limit for an issuer, subject or audience.
@@ -78,7 +78,7 @@ impl Facts {
     pub(super) fn read(code: &ErrorCode, before: &str, after: &str) -> Self {
         use Refusal::*;
         match code.refusal {
-            _ if code.markers.is_empty() => Self::of_entra(after),
+            _ if code.code.starts_with(ENTRA_PREFIX) => Self::of_entra(after),
             Grant => Self::of_resource_manager(before, after),
             UnknownPrincipal => Self { object_id: principal(before, after), ..Self::default() },
             Policy => Self { policy: policy_assignment(after), ..Self::default() },

@@ -22,7 +22,9 @@ pub const MAX_DISTINCT_ERRORS: usize = 50_000;
 
 /// Each marker with its code. Entra ID's prefix has none, since the digits after it decide.
 static MARKERS: LazyLock<Vec<(Finder<'static>, Option<&'static ErrorCode>)>> = LazyLock::new(|| {
-    let phrases = ERROR_CODES.iter().flat_map(|code| code.markers.iter().map(move |it| (Finder::new(it), Some(code))));
+    let phrases = ERROR_CODES.iter().flat_map(|code| {
+        code.markers.iter().chain(code.weak_markers).map(move |marker| (Finder::new(marker), Some(code)))
+    });
     phrases.chain([(Finder::new(ENTRA_PREFIX), None)]).collect()
 });
 
@@ -176,7 +178,9 @@ fn markers_in(running: &RunningText) -> Vec<Marker> {
             let starts_word = offset == 0 || !is_in_word(offset - 1);
             let code = match code {
                 Some(code) => {
-                    (starts_word && !is_in_word(end) && has_context(running, offset, code)).then_some(Code::Known(code))
+                    let is_weak = code.weak_markers.iter().any(|marker| marker.as_bytes() == finder.needle());
+                    let counts = starts_word && !is_in_word(end) && (!is_weak || has_context(running, offset, code));
+                    counts.then_some(Code::Known(code))
                 }
                 None => entra_code(&text[end..]),
             };
@@ -188,9 +192,6 @@ fn markers_in(running: &RunningText) -> Vec<Marker> {
 }
 
 fn has_context(text: &RunningText, offset: usize, code: &ErrorCode) -> bool {
-    if code.context.is_empty() {
-        return true;
-    }
     let (_, line) = text.line_at(offset);
     let near = &text.bytes[line.start.max(offset.saturating_sub(NEAR))..line.end.min(offset + NEAR)];
     let near = String::from_utf8_lossy(near).to_ascii_lowercase();

@@ -163,6 +163,18 @@ fn each_sdk_is_understood_in_its_own_words() {
         ("Entra ID unreachable", format!("java.net.UnknownHostException: {ENTRA}")),
         ("Entra ID unreachable", format!("HTTPSConnectionPool(host='{ENTRA}', port=443): Max retries exceeded")),
         ("Entra ID unreachable", "getaddrinfo EAI_AGAIN login.microsoftonline.us".into()),
+        (
+            "Entra ID unreachable",
+            "unable to resolve an endpoint: server response error: context deadline exceeded".into(),
+        ),
+        (
+            "Workload identity not configured",
+            "values for Client ID properties in WorkloadIdentityCredentialBuilder".into(),
+        ),
+        ("Token file unreadable", "open /var/run/secrets/tokens/azure-identity: no such file or directory".into()),
+        ("Identity not found", "no default identity is assigned to this resource".into()),
+        ("Metadata service unreachable", "Attempted to use the IMDS endpoint, but it is not available.".into()),
+        ("Metadata service unreachable", "Get \"http://node/metadata/identity/oauth2/token?a=b\": dial tcp".into()),
         ("Several identities", "Multiple user assigned identities exist, please specify the clientId".into()),
         ("Identity not found", "the requested identity isn't assigned to this resource".into()),
         ("Metadata service unreachable", "authentication unavailable, no response from the IMDS endpoint.".into()),
@@ -171,7 +183,9 @@ fn each_sdk_is_understood_in_its_own_words() {
         let line: String = line;
         assert_eq!(errors(&line), [(code.into(), Facts::default())], "{line}");
     }
-    let healthy = format!("reading {TOKEN}\nPOST https://{ENTRA}/t 200\ndb: connection refused: no such file");
+    let healthy = format!(
+        "reading {TOKEN}\nPOST https://{ENTRA}/t 200\nGET /metadata/identity/oauth2/token\ndb: connection refused: no such file"
+    );
     assert_eq!(errors(healthy), []);
 }
 
