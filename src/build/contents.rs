@@ -137,8 +137,7 @@ impl Contents {
                     // A patch for what was left out fails, and is not the cause.
                     let (left_out, _) = gaps_of(plan, Severity::Warning);
                     let is_consequence = !left_out.is_empty() && plan.recipe.is_ok() && finding.rule == &FAILED;
-                    let causes =
-                        left_out.into_iter().chain((!is_consequence).then(|| with_chart_advice(plan, *finding)));
+                    let causes = left_out.into_iter().chain((!is_consequence).then(|| with_advice(plan, *finding)));
                     contents.add_unbuilt(plan, false, causes);
                     let mut part = contents.as_written(plan)?;
                     part.leave_out_others(plan);
@@ -329,12 +328,17 @@ fn merge_remotes(gaps: &[Finding]) -> Vec<Finding> {
     gaps.chunk_by(is_alike).filter_map(merged).collect()
 }
 
-/// A chart that nothing points at is often given its values by a pipeline, and is not broken.
-fn with_chart_advice(plan: &Plan, mut cause: Finding) -> Finding {
-    if cause.rule == &FAILED && plan.deployment.is_none() && matches!(plan.recipe, Ok(Recipe::Helm { .. })) {
+/// A build that lacks some of its values may well fail, and is not broken.
+fn with_advice(plan: &Plan, mut cause: Finding) -> Finding {
+    if cause.rule != &FAILED {
+        return cause;
+    }
+    // A chart that nothing points at is often given its values by a pipeline.
+    if plan.deployment.is_none() && matches!(plan.recipe, Ok(Recipe::Helm { .. })) {
         cause.fix.push_str("; if it needs more values than its own, check what `helm template` prints with them");
     }
-    cause
+    let unknown_values = plan.inputs.gaps.iter().filter(|gap| gap.rule == &UNKNOWN_VALUES);
+    unknown_values.fold(cause, |cause, gap| cause.with_detail("possible cause", &gap.problem))
 }
 
 /// An ARO HCP cluster in Resource Manager's JSON has no kind.

@@ -48,6 +48,18 @@ fn without_a_builder_check_says_so_and_render_fails() {
 }
 
 #[test]
+fn a_build_that_fails_names_the_values_that_it_lacked() {
+    let deployer =
+        "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a, namespace: b},
+        spec: {path: prod, sourceRef: {kind: GitRepository, name: flux-system},
+               postBuild: {substituteFrom: [{kind: Secret, name: made-in-the-cluster}]}}}";
+    let repository = with_overlay(OVERLAY);
+    repository.write(&[("sync.yaml", deployer)]);
+    let run = with_kustomize(&repository, "echo 'Error: no value' >&2; exit 1", "check .");
+    assert_contains(&run.stdout, "possible cause: the Secret `made-in-the-cluster` is not in the input");
+}
+
+#[test]
 fn a_build_that_fails_hangs_or_floods_is_a_finding() {
     let repository = with_overlay(OVERLAY);
     for (script, seconds, cause) in [
