@@ -33,6 +33,7 @@ mod kms;
 mod kpt;
 mod layers;
 mod limits;
+mod links;
 mod lossless;
 mod output_dir;
 mod output_dir_faults;
