@@ -55,7 +55,7 @@ def from_aso(path: str) -> Iterator[Resource]:
 
 
 def wave_of(item: Json) -> int:
-    return int(item["metadata"]["annotations"]["argocd.argoproj.io/sync-wave"])
+    return int(item["metadata"]["annotations"].get("argocd.argoproj.io/sync-wave", 0))
 
 
 def from_mock(path: str) -> Iterator[Resource]:

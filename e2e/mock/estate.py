@@ -14,6 +14,7 @@ VAULT = "Microsoft.KeyVault/vaults"
 
 CREDENTIALS_PER_IDENTITY = 20
 CREATED = "2026-01-01T00:00:00Z"
+HOSTED = "Azure Red Hat OpenShift Hosted Control Planes"
 
 # The actions are left out, except where a role has all of them or may use a key.
 BUILT_IN_ROLES: dict[str, tuple[str, dict[str, list[str]]]] = {
@@ -31,6 +32,10 @@ BUILT_IN_ROLES: dict[str, tuple[str, dict[str, list[str]]]] = {
     "0d7aedc0-15fd-4a67-a412-efad370c947e": ("Azure Red Hat OpenShift File Storage Operator", {}),
     "8b32b316-c2f5-4ddf-b05b-83dacd2d08b5": ("Azure Red Hat OpenShift Image Registry Operator", {}),
     "be7a6435-15ae-4171-8f30-4a343eff9e8f": ("Azure Red Hat OpenShift Network Operator", {}),
+    "88366f10-ed47-4cc0-9fab-c8a06148393e": (f"{HOSTED} Cluster API Provider", {}),
+    "fc0c873f-45e9-4d0d-a7d1-585aab30c6ed": (f"{HOSTED} Control Plane Operator", {}),
+    "c0ff367d-66d8-445e-917c-583feb0ef0d4": (f"{HOSTED} Service Managed Identity", {}),
+    "ef318e2a-8334-4a05-9e4a-295a196c6a6e": ("Azure Red Hat OpenShift Federated Credential", {}),
 }
 
 

@@ -55,6 +55,10 @@ class ResourceManager:
         identity = f"{under}/{IDENTITY}/[^/]+"
         self.routes: list[tuple[str, str, Callable[[Request], Reply]]] = [
             ("GET", "/token", self.token),
+            ("POST", "/login/[^/]+/oauth2/v2.0/token", self.token),
+            ("GET", "/metadata/endpoints", self.describe_cloud),
+            ("GET", "/subscriptions/[^/]+", self.get_subscription),
+            ("GET", "/subscriptions/[^/]+/providers", lambda _: listed([])),
             ("GET", "/subscriptions", self.list_subscriptions),
             ("POST", "/graph/v1.0/directoryObjects/getByIds", lambda _: listed([])),
             ("GET", "/mock/resources", lambda _: (200, list(estate.resources.values()))),
@@ -73,6 +77,7 @@ class ResourceManager:
             ("GET", f"{under}/{VAULT}", lambda it: listed(estate.of_type(VAULT, it.scope))),
             ("PUT", f"{under}/{VAULT}/[^/]+", lambda it: (200, estate.put_vault(it.path, it.body))),
             ("PATCH", f"{under}/{VAULT}/[^/]+", self.patch_vault),
+            ("PUT", f"{under}/[^/]+/virtualNetworks/[^/]+/subnets/[^/]+", self.put_subnet),
             ("GET", "(?P<scope>/subscriptions/[^/]+)/resources", self.list_resources),
             ("GET", f"{under}/.+", lambda it: (200, estate.get(it.path))),
             ("DELETE", f"{under}/.+", self.delete),
@@ -91,10 +96,22 @@ class ResourceManager:
         raise Refusal(400, "NotInTheMock", f"The mock has no route for {method} {path}.")
 
     def token(self, _: Request) -> Reply:
-        """What `az login --identity` asks for. az reads the tenant from the token, and checks no signature."""
-        parts = [{"alg": "none"}, {"tid": self.estate.tenant}, "unsigned"]
+        """What az and the azurerm provider sign in with. They read IDs from the token, and check no signature."""
+        parts = [{"alg": "none"}, {"tid": self.estate.tenant, "oid": self.estate.tenant}, "unsigned"]
         token = ".".join(base64.urlsafe_b64encode(json.dumps(it).encode()).decode().rstrip("=") for it in parts)
-        return 200, {"access_token": token, "token_type": "Bearer", "expires_on": str(int(time.time()) + 86400)}
+        expiry = {"expires_in": 86400, "expires_on": str(int(time.time()) + 86400)}
+        return 200, {"access_token": token, "token_type": "Bearer"} | expiry
+
+    def describe_cloud(self, _: Request) -> Reply:
+        """Where the azurerm provider learns that every endpoint is this server."""
+        url = "https://{}:{}".format(*ADDRESS)
+        login = {"loginEndpoint": f"{url}/login", "audiences": [url], "tenant": "common", "identityProvider": "AAD"}
+        endpoints = {"resourceManager": url, "microsoftGraphResourceId": f"{url}/graph"}
+        suffixes = {"keyVaultDns": "vault.invalid", "storage": "storage.invalid"}
+        return 200, {"name": "mock", "authentication": login, "suffixes": suffixes} | endpoints
+
+    def get_subscription(self, request: Request) -> Reply:
+        return 200, {"id": request.path, "subscriptionId": request.path.split("/")[2], "tenantId": self.estate.tenant}
 
     def list_subscriptions(self, _: Request) -> Reply:
         common = {"tenantId": self.estate.tenant, "state": "Enabled"}
@@ -148,6 +165,9 @@ class ResourceManager:
         vault["properties"] |= request.body.get("properties", {})
         return 200, vault
 
+    def put_subnet(self, request: Request) -> Reply:
+        return 200, self.estate.store(request.path, "Microsoft.Network/virtualNetworks/subnets", request.body)
+
     def delete(self, request: Request) -> Reply:
         deleted = self.estate.delete(request.path)
         return (200, deleted) if deleted else (204, None)
@@ -159,9 +179,10 @@ def serve(manager: ResourceManager, tls: ssl.SSLContext) -> None:
     class Handler(BaseHTTPRequestHandler):
         def handle_any(self) -> None:
             text = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            is_form = self.path.startswith("/login/")
             try:
                 with lock:
-                    status, reply = manager.answer(self.command, self.path, json.loads(text or "{}"))
+                    status, reply = manager.answer(self.command, self.path, {} if is_form else json.loads(text or "{}"))
             except Refusal as refusal:
                 status, reply = refusal.status, {"error": {"code": refusal.code, "message": str(refusal)}}
             content = b"" if reply is None else json.dumps(reply).encode()
