@@ -11,9 +11,10 @@ use super::output::Summary;
 pub use crate::build::Revision;
 use crate::build::{self, Loader, Purpose, Request, Tools, Verbosity};
 use crate::config::Setting;
+use crate::config::rules::NO_CLUSTER;
 use crate::functions::check::misspelt_clusters;
 use crate::intent::{ClusterId, Deployed, Environment, Intent};
-use crate::krm::Report;
+use crate::krm::{Finding, Report};
 
 const BUILD_TIMEOUT_SECONDS: u64 = 60;
 const BUILD_MEMORY_MB: u64 = 750;
@@ -133,7 +134,11 @@ impl ClusterFilter {
 
 /// For a command that runs none of `check`'s rules.
 pub fn load(input: &Input) -> Result<Revision> {
-    load_for(Purpose::Review, input)
+    let mut revision = load_for(Purpose::Review, input)?;
+    // The `wire` config that is implied where there is none has nothing to select among workloads and ARO HCP clusters.
+    let is_fault = |finding: &Finding| finding.rule != &NO_CLUSTER || finding.object.is_some();
+    revision.intent_report = std::mem::take(&mut revision.intent_report).into_iter().filter(is_fault).collect();
+    Ok(revision)
 }
 
 pub fn load_for(purpose: Purpose, input: &Input) -> Result<Revision> {

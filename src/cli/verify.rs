@@ -9,14 +9,13 @@ use clap::ArgGroup;
 use super::driver::{self, ClusterFilter, Input, Revision};
 use super::output::{self, Format, Summary, text};
 use super::{Outcome, dumps, input, live, logs};
-use crate::config::rules::NO_CLUSTER;
 use crate::functions::findings::Policy;
 use crate::functions::verify::azure::workloads::Workload;
 use crate::functions::verify::azure::{self, Dumps};
 use crate::functions::verify::live::Dump;
 use crate::functions::verify::{self, Evidence, Manifests, collect};
 use crate::intent::Intent;
-use crate::krm::{Finding, Report};
+use crate::krm::Report;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("evidence").required(true).multiple(true))]
@@ -50,9 +49,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     input::ensure_one_stdin([&input.paths, azure, live, log].into_iter().flatten())?;
     let input = &input.without([azure, live, log].into_iter().flatten());
     let mut revision = driver::load(input)?;
-    // The config that is implied where there is none has nothing to select among workloads.
-    let is_fault = |finding: &Finding| finding.rule != &NO_CLUSTER || finding.object.is_some();
-    let mut report: Report = revision.take_reports().into_iter().filter(is_fault).collect();
+    let mut report = revision.take_reports();
     let azure = read_azure(arguments, input, &mut revision, &mut report)?;
     let policy = Policy::Review(revision.review_policy(arguments.deny_warnings));
     let clusters: Vec<&Intent> = revision.clusters(&arguments.filter)?.into_iter().map(|(_, intent)| intent).collect();

@@ -84,6 +84,11 @@ impl Inventory {
         by_client_id.or_else(|| self.identity_called(wanted.name.known()?, group.as_ref()))
     }
 
+    /// Whether `identity` has any of the federated credentials of `wanted`.
+    pub fn trusts_any(&self, identity: &Identity, wanted: &azure_side::Identity) -> bool {
+        self.credentials_of(identity).iter().any(|held| wanted.credentials.iter().any(|it| held.is_for(it)))
+    }
+
     pub fn grants_of(&self, identity: &Identity) -> impl Iterator<Item = &Grant> + use<'_> {
         identity.principal_id.as_deref().map(|id| self.grants_to(id)).into_iter().flatten()
     }

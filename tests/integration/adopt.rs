@@ -72,6 +72,29 @@ fn the_pinned_config_gives_what_the_dumps_give() {
 }
 
 #[test]
+fn the_pins_in_the_input_count_beside_a_config_that_is_given() {
+    let root = folder(&[("iam.yaml", IAM_CONFIG), ("cluster.yaml", &pinned(&bare()))]);
+    let run = Run::of(binary().current_dir(&root).args(["render", "cluster.yaml", "--config", "iam.yaml"])).exits(0);
+    assert_contains(&run.stdout, "azureName: id-ingress\n");
+    assert!(!run.stdout.contains("demo-ingress-demo-x7k2p"));
+}
+
+#[test]
+fn the_identity_in_use_is_adopted_whatever_the_config_calls_it() {
+    let manifests = bare().with(IAM_CONFIG).set("AzureIAMConfig/iam", "spec.names.ingress", "id-other");
+    assert_eq!(ingress(&manifests, &legacy())["name"], "id-ingress");
+    assert_contains(&iam(&manifests, &legacy(), "json").stderr, "warning[iam/not-adopted]");
+}
+
+#[test]
+fn a_tag_that_azure_refuses_is_an_error() {
+    for tags in ["{a/b: c}".into(), format!("{{a: {}}}", "b".repeat(257))] {
+        let manifests = bare().with(IAM_CONFIG).set("AzureIAMConfig/iam", "spec.tags", &tags);
+        assert_contains(&run(&["iam", "-"], manifests.to_documents()).exits(1).stderr, "Azure refuses this");
+    }
+}
+
+#[test]
 fn a_pin_for_another_client_id_is_an_error() {
     let replaced = pinned(&bare()).replacen(&client_id(5), &client_id(55), 1);
     assert_contains(&run(&["iam", "-"], replaced).exits(1).stderr, "no longer uses `id-ingress`");
@@ -123,6 +146,7 @@ fn nothing_is_printed_if_it_might_double_overwrite_or_widen_something() {
         ),
         (bare(), legacy().without("/federatedIdentityCredentials/"), "do not list the federated credentials"),
         (bare(), legacy().without("/roleAssignments/"), "do not list the role assignments"),
+        (bare().set(CLUSTER, INGRESS_ID, &client_id(6)), Azure::healthy(), "`demo-ingress-demo-x7k2p` seems to be meant"),
         (bare(), taken, "would be overwritten"),
         (bare(), conditional, "has a condition"),
         (bare(), legacy().grant(5, INGRESS_ROLE, &group("dns-2")), "`dnsZoneResourceGroup` is not set"),

@@ -202,6 +202,26 @@ fn the_registry_needs_the_data_actions_of_blobs() {
 }
 
 #[test]
+fn a_custom_role_is_held_to_what_its_component_requests() {
+    let with = |actions: Json| {
+        let definition = json!({"id": role_id(CUSTOM), "permissions": [{"actions": actions}]});
+        let mut findings = verify(&cluster(), &Azure::healthy().revoke(5, "dns").grant(5, CUSTOM, &group("dns")).with(definition)).findings();
+        findings.retain(|it| it != EXTRA_ROLE);
+        findings
+    };
+    assert_eq!(with(json!(["Microsoft.Network/*Zones/A/*", "Microsoft.Network/virtualNetworks/subnets/*"])), CLEAN);
+    assert_eq!(with(json!(["Microsoft.Network/dnsZones/A/*"])), ["warning azure/other-grant"]);
+    assert_eq!(with(json!(["Microsoft.Compute/*"])), ["error azure/missing-grant"]);
+}
+
+#[test]
+fn explain_says_what_the_dumps_do_not_list() {
+    let azure = Azure::healthy().without("/federatedIdentityCredentials/");
+    let table = azure.run(&cluster().to_documents(), &["explain"]).exits(0).stdout;
+    assert_eq!(table.matches("not-verified    trusts (any that the dumps do not list)").count(), 8);
+}
+
+#[test]
 fn explain_lists_actual_beside_intended_access() {
     let azure =
         Azure::healthy().revoke(7, "demo").grant(7, OWNER, SUBSCRIPTION).revoke(9, VAULT).without("/kms-provider");

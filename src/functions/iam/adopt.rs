@@ -101,6 +101,12 @@ impl<'a> Adoption<'a> {
         if self.inventory.conflicts.iter().any(|id| found.id.contains(id)) {
             self.refuse(wanted, format!("the dumps disagree about `{}`", found.name()), "give the newest dump alone");
         }
+        let trusts = |it: &Identity| self.inventory.trusts_any(it, wanted);
+        let namesake = wanted.name.known().and_then(|name| self.inventory.identity_called(name, None));
+        if let Some(meant) = namesake.filter(|it| trusts(it) && !trusts(found)) {
+            let problem = format!("this is the client ID of `{}`, and `{}` seems to be meant", found.name(), meant.name());
+            self.refuse(wanted, problem, "correct it, as `verify` says");
+        }
         let configured =
             wanted.component.filter(|it| self.intent.configs.iam_or_default().spec.names.get(it.id).is_some());
         if configured.is_some() && wanted.name.known().is_some_and(|name| !name.eq_ignore_ascii_case(found.name())) {

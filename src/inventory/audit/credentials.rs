@@ -32,10 +32,6 @@ impl<'a> Trusting<'a> {
     }
 }
 
-pub(super) fn trusts_any(inventory: &Inventory, identity: &Identity, intended: &azure_side::Identity) -> bool {
-    inventory.credentials_of(identity).iter().any(|held| intended.credentials.iter().any(|it| held.is_for(it)))
-}
-
 fn accepts(held: &Credential, wanted: &FederatedCredential) -> bool {
     held.is_for(wanted) && held.audiences.as_ref().is_none_or(|own| own.contains(&wanted.audience))
 }

@@ -140,7 +140,7 @@ impl<'a> Auditor<'_, 'a> {
                 let named = self.inventory.identity_for(&intended);
                 // With a wrong client ID in Git, the identity that was meant must not look as if nothing needed it.
                 let mut found = Vec::from_iter(named);
-                if !named.is_some_and(|it| credentials::trusts_any(self.inventory, it, &intended)) {
+                if !named.is_some_and(|it| self.inventory.trusts_any(it, &intended)) {
                     found.extend(trusting.candidates(&intended));
                 }
                 let user = User { intent, intended };
