@@ -76,6 +76,7 @@ class ResourceManager:
             ("PUT", f"{under}/{DEFINITION}/[^/]+", lambda it: (201, estate.put_definition(it.path, it.body))),
             ("GET", f"{under}/{VAULT}", lambda it: listed(estate.of_type(VAULT, it.scope))),
             ("PUT", f"{under}/{VAULT}/[^/]+", lambda it: (200, estate.put_vault(it.path, it.body))),
+            ("PATCH", f"{under}/Microsoft.Resources/tags/default", self.merge_tags),
             ("PATCH", f"{under}/{VAULT}/[^/]+", self.patch_vault),
             ("PUT", f"{under}/[^/]+/virtualNetworks/[^/]+/subnets/[^/]+", self.put_subnet),
             ("GET", "(?P<scope>/subscriptions/[^/]+)/resources", self.list_resources),
@@ -159,6 +160,13 @@ class ResourceManager:
         """This list tells where a resource is, and none of its properties."""
         found = self.estate.of_type(filter_value(request, "resourceType") or "", request.scope)
         return listed([{key: it[key] for key in ("id", "name", "type", "location")} for it in found])
+
+    def merge_tags(self, request: Request) -> Reply:
+        if request.body["operation"] != "Merge":
+            raise Refusal(400, "NotInTheMock", "The mock only merges tags.")
+        resource = self.estate.get(request.scope)
+        resource["tags"] |= request.body["properties"]["tags"]
+        return 200, {"properties": {"tags": resource["tags"]}}
 
     def patch_vault(self, request: Request) -> Reply:
         vault = self.estate.get(request.path)
