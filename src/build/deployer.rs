@@ -6,7 +6,7 @@ use super::argocd::{application, application_set};
 use super::data::Data;
 use super::flux;
 use super::lookup::{Found, Lookup, Test};
-use super::plan::{Deployment, Inputs, Plan, Text};
+use super::plan::{Deployment, Inputs, Plan};
 use super::recipe::{Builder, Recipe};
 use super::repository::Repository;
 use crate::intent;
@@ -93,7 +93,7 @@ impl Deployer {
         let context = Context { object: &self.object, repository, lookup, parent: self.parent };
         let parent = lookup.plan(self.parent);
         let (kind, name) = (self.object.get("kind").text(), self.object.at("metadata.name").text());
-        let mut own_texts = Text::naming(&parent.inputs.texts, kind, name);
+        let mut own_texts = lookup.texts_naming(self.parent, kind, name);
         if own_texts.is_empty() {
             own_texts.extend(parent.inputs.texts.last().cloned());
         }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::data::Data;
 use super::plan::{Plan, Role, Text, mentions};
 use super::recipe::{Builder, objects};
+use super::words::Words;
 use crate::krm::{Source, paths};
 use crate::yaml::Value;
 
@@ -108,6 +109,8 @@ pub struct Lookup<'l> {
     pub plans: Vec<Plan>,
     /// The objects of the plans that were built to look into them.
     indexes: RefCell<HashMap<usize, Index>>,
+    /// The words of the plans that hold deployers.
+    words: RefCell<HashMap<usize, Words>>,
     /// By a name that was looked for: how many plans were tested for it, and those that mention it.
     mentioning: RefCell<HashMap<String, (usize, Vec<usize>)>>,
 }
@@ -120,12 +123,20 @@ impl<'l> Lookup<'l> {
             start_file,
             plans: vec![root],
             indexes: RefCell::default(),
+            words: RefCell::default(),
             mentioning: RefCell::default(),
         }
     }
 
     pub fn plan(&self, index: usize) -> &Plan {
         &self.plans[index]
+    }
+
+    /// Those texts of the plan `parent` that may write the object of this kind and name.
+    pub fn texts_naming(&self, parent: usize, kind: &str, name: &str) -> Vec<Text> {
+        let (mut words, texts) = (self.words.borrow_mut(), &self.plans[parent].inputs.texts);
+        let places = words.entry(parent).or_insert_with(|| Words::of(texts)).places(&[kind, name]);
+        places.into_iter().map(|place| texts[place].for_object(kind, name)).collect()
     }
 
     /// Looks in the plan `parent`, then in the others, and last in the files of the input.

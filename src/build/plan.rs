@@ -92,9 +92,12 @@ impl Text {
     /// Those of `texts` that may write the object of this kind and name.
     pub fn naming(texts: &[Self], kind: &str, name: &str) -> Vec<Self> {
         let naming = texts.iter().filter(|text| mentions(text.source, &[name]) && mentions(text.source, &[kind]));
-        naming
-            .map(|text| Self { source: text.source, role: Role::Object { kind: kind.into(), name: name.into() } })
-            .collect()
+        naming.map(|text| text.for_object(kind, name)).collect()
+    }
+
+    /// This text, as far as it writes the object of this kind and name.
+    pub fn for_object(&self, kind: &str, name: &str) -> Self {
+        Self { source: self.source, role: Role::Object { kind: kind.into(), name: name.into() } }
     }
 
     pub fn is_own(&self) -> bool {

@@ -43,7 +43,7 @@ impl Progress {
 
     /// Shows the count while `work` does `builds` more, and leaves the line empty.
     pub fn during(&self, builds: usize, work: impl FnOnce()) {
-        if !self.is_shown || builds == 0 {
+        if !self.is_shown {
             return work();
         }
         self.wanted.fetch_add(builds, Ordering::Relaxed);

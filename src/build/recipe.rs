@@ -145,6 +145,9 @@ impl Builder {
         let recipes = plans.into_iter().filter_map(|plan| plan.recipe.as_ref().ok());
         let wanted: Vec<_> =
             recipes.filter(|recipe| !matches!(recipe, Recipe::Files(_)) && self.slot(recipe).get().is_none()).collect();
+        if wanted.is_empty() {
+            return;
+        }
         let next = AtomicUsize::new(0);
         let work = || {
             while let Some(recipe) = wanted.get(next.fetch_add(1, Ordering::Relaxed)) {

@@ -285,18 +285,25 @@ fn resolve_on_disk(path: &Path) -> io::Result<(PathBuf, Kind)> {
 
 /// Follows the links of that time. Only the way into a repository is taken from the disk.
 fn resolve_in(snapshot: &mut Snapshot, path: &Path, links: &mut usize) -> io::Result<(PathBuf, Kind)> {
+    // Git's entries go by their real paths, and most paths are real.
+    match snapshot.entry(path) {
+        Some(Entry::Folder(_)) => return Ok((path.components().collect(), Kind::Folder)),
+        Some(Entry::File(_)) => return Ok((path.components().collect(), Kind::File)),
+        _ => {}
+    }
     let (mut real, mut kind) = (PathBuf::new(), Kind::Folder);
     for component in path.components() {
         let next = match component {
             Component::ParentDir => real.parent().unwrap_or(&real).to_owned(),
             _ => real.join(component),
         };
-        (real, kind) = match snapshot.entry(&next).cloned() {
+        (real, kind) = match snapshot.entry(&next) {
             Some(Entry::Folder(_)) => (next, Kind::Folder),
             Some(Entry::File(_)) => (next, Kind::File),
             Some(Entry::Link(_)) if *links >= MAX_LINKS => return Err(io::Error::other("too many levels of links")),
             Some(Entry::Link(blob)) => {
                 *links += 1;
+                let blob = blob.clone();
                 let target = String::from_utf8_lossy(&snapshot.read(&blob, MAX_LINK_BYTES)?).into_owned();
                 resolve_in(snapshot, &real.join(target), links)?
             }
