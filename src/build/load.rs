@@ -17,6 +17,7 @@ use super::selection::Selection;
 use super::survey::{Ground, Survey, roots_of};
 use super::tools::Tools;
 use super::tree::Tree;
+use super::verbose::log_outcomes;
 use crate::config::{self, Setting};
 use crate::krm::build_rules::{NO_BUILDER, SKIPPED};
 use crate::krm::{Finding, Item, Severity};
@@ -108,6 +109,7 @@ impl Loader {
         without_builder: Severity,
     ) -> Result<Contents> {
         let mut contents = Contents::build(layout, plans, &self.builder, survey.side)?;
+        log_outcomes(self.request.tools.verbosity, survey.side, plans, &contents);
         contents.report.extend(survey.report.iter().cloned());
         let matter = std::cell::LazyCell::new(|| environments::that_matter(&layout.plans));
         for unbuilt in &mut contents.unbuilt {

@@ -49,6 +49,7 @@ mod survey;
 mod tool_errors;
 mod tools;
 mod tree;
+mod verbose;
 mod words;
 
 pub use argocd::settings as plugin_settings;

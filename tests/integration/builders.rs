@@ -174,3 +174,22 @@ fn a_builder_gets_none_of_the_job_s_variables() {
     assert_contains(&render("render prod"), "a--b");
     assert_contains(&render("render prod --no-sandbox"), "a-seen-b");
 }
+
+#[test]
+fn verbose_says_what_became_of_each_environment() {
+    let repository = with_overlay(OVERLAY);
+    repository.write(&[("test/kustomization.yaml", &OVERLAY.replace("prod", "test"))]).commit();
+    repository.write(&[("test/kustomization.yaml", &OVERLAY.replace("prod", "trial"))]);
+    assert_eq!(with_kustomize(&repository, "", "diff --previous-ref HEAD .").stderr, "");
+    let said = with_kustomize(&repository, "", "diff --verbose --previous-ref HEAD .").stderr;
+    for line in [
+        "sandbox: not in force: --no-sandbox is given\n",
+        "/kustomize build ",
+        "environment test (base revision): built; it is named, or nothing includes it\n",
+        "environment prod: skipped; the change cannot affect it\n",
+    ] {
+        assert_contains(&said, line);
+    }
+    let said = with_kustomize(&repository, "exit 1", "check --verbose .").stderr;
+    assert_contains(&said, "environment prod: not built in full, see build/failed;");
+}

@@ -23,6 +23,7 @@ use super::revision::Revision;
 use super::survey::{Ground, Survey, folder_of, roots_of};
 use super::tree::git::Snapshot;
 use super::tree::{Kind, Tree, Walk, is_manifest};
+use super::verbose::log_skipped;
 use crate::config::{self, Spec, check};
 use crate::functions::findings::{self, Findings, Policy, Sources};
 use crate::krm::build_rules::NO_OBJECTS;
@@ -199,8 +200,10 @@ impl Loader {
             if scope == Scope::Changed && has_same_configs { unchanged::candidates(layouts) } else { HashSet::new() };
         let contents = build(&skipped)?;
         if !skipped.is_empty() && !unchanged::suffice(contents.as_ref()) {
+            self.request.tools.verbosity.log(format_args!("the change may affect any environment, so none is skipped"));
             return Ok((build(&HashSet::new())?, 0));
         }
+        log_skipped(self.request.tools.verbosity, layouts.head.plans.iter().filter(|it| skipped.contains(&it.name)));
         Ok((
             contents,
             layouts.head.plans.iter().filter(|it| it.includers.is_empty() && skipped.contains(&it.name)).count(),
