@@ -124,16 +124,17 @@ impl Mode {
     }
 }
 
-/// The files that a class mounts.
+/// The files that a class mounts, sorted. A set would take ten times the memory for the usual single one.
 #[derive(Debug)]
-pub struct Files(BTreeSet<String>);
+pub struct Files(Box<[String]>);
 
 impl Files {
     /// `None` if `objects` cannot be read, or a placeholder could stand for any file.
     pub fn of(parameters: &Field<'_>) -> Option<Self> {
         let objects = objects(parameters).ok()?;
         let is_settled = |object: &VaultObject| !object.file().is_empty() && !placeholder::is_unfinished(object.file());
-        objects.iter().all(is_settled).then(|| Self(objects.iter().map(|object| object.file().into()).collect()))
+        let names: BTreeSet<_> = objects.iter().map(VaultObject::file).collect();
+        objects.iter().all(is_settled).then(|| Self(names.into_iter().map(String::from).collect()))
     }
 
     /// With a version history an object is a folder, and the provider can be set to split a certificate in two.
@@ -142,8 +143,9 @@ impl Files {
         let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
         let mut names = [path].into_iter().chain(whole).chain(folders);
         let as_folder = format!("{path}/");
-        let next = self.0.range(as_folder.clone()..).next();
-        names.any(|name| self.0.contains(name)) || next.is_some_and(|file| file.starts_with(&as_folder))
+        let first_from = |name: &str| self.0.get(self.0.partition_point(|file| file.as_str() < name));
+        names.any(|name| first_from(name).is_some_and(|file| file == name))
+            || first_from(&as_folder).is_some_and(|file| file.starts_with(&as_folder))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

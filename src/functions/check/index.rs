@@ -8,7 +8,7 @@ use super::unfinished::Unfinished;
 use crate::config::Configs;
 use crate::intent::pairing::Placed;
 use crate::intent::{Environment, Intent};
-use crate::krm::{Item, ItemId, Key, Object, Package};
+use crate::krm::{Item, ItemId, Key, Kind, Object, Package};
 use crate::workload::Workloads;
 
 pub struct Index<'e> {
@@ -39,7 +39,7 @@ impl<'e> Index<'e> {
             configs: &environment.configs,
             links: Links::new(&environment.intents, package, &workloads.aso),
             workloads,
-            unfinished: Unfinished::new(environment, &objects),
+            unfinished: Unfinished::new(environment, package),
             objects,
             repository,
             past,
@@ -60,6 +60,12 @@ impl<'e> Index<'e> {
     pub fn is_whole(&self, intent: &Intent) -> bool {
         Placed { environment: self.environment, intent }.is_whole()
             && !self.unfinished.is_patch_file(intent.location.file())
+    }
+
+    /// The objects of a kind that is not among [`Self::objects`], each parsed when it is reached.
+    pub fn open_all(&self, kind: Kind) -> impl Iterator<Item = Object<'e>> + use<'e> {
+        let package = self.package;
+        package.of_kind(kind).map(|id| package.item(id).open())
     }
 
     /// The copies of an object that is not among [`Self::objects`], each parsed when it is reached.

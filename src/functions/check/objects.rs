@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::azure::{aso, capz};
 use crate::krm::{ItemId, Key, Kind, Object, Package, parallel};
 
+/// SecretProviderClasses are not among them: a fleet has thousands, and their trees would take a tenth of the memory.
 pub fn kinds() -> impl Iterator<Item = Kind> {
-    let own = [SECRET_PROVIDER_CLASS, capz::IDENTITY, aso::RESOURCE_GROUP];
+    let own = [capz::IDENTITY, aso::RESOURCE_GROUP];
     own.into_iter().chain(capz::USERS.map(|(kind, _)| kind))
 }
 
@@ -42,16 +42,11 @@ impl<'e> Objects<'e> {
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &'e Object<'e>> + use<'e> {
+        debug_assert!(kinds().any(|held| held == kind), "{} is not held; use `Index::open_all`", kind.name);
         self.opened.iter().map(|(_, object)| object).filter(move |object| object.key().is(kind))
     }
 
     pub fn copies(&self, key: &Key) -> &[&'e Object<'e>] {
         self.by_key.get(key).map_or(&[], Vec::as_slice)
-    }
-
-    /// One copy of each object: the fullest, which is the base rather than a patch.
-    pub fn distinct(&self, kind: Kind) -> impl Iterator<Item = &'e Object<'e>> {
-        self.all(kind)
-            .filter(|object| self.copies(object.key()).first().is_some_and(|first| std::ptr::eq(*first, *object)))
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::index::{Index, MAX_COPIES};
-use super::objects::Objects;
 use crate::azure::capz;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
 use crate::cluster::rules::MISSING_FIELD;
@@ -11,7 +10,9 @@ use crate::cluster::{Cluster, HOSTED_CLUSTER};
 use crate::intent::{Environment, Intent};
 use crate::krm::kustomization::{patches, resolve};
 use crate::krm::paths::normalized;
-use crate::krm::{Example, Family, Field, FieldState, Finding, Item, Key, Kind, Object, Report, Rule, Severity, pod};
+use crate::krm::{
+    Example, Family, Field, FieldState, Finding, Item, Key, Kind, Object, Package, Report, Rule, Severity, pod,
+};
 
 pub static PARTIAL: Rule = Rule {
     id: "package/partial-object",
@@ -53,7 +54,8 @@ pub struct Unfinished {
 }
 
 impl Unfinished {
-    pub fn new(environment: &Environment<'_>, objects: &Objects<'_>) -> Self {
+    /// `package` is the environment's, with the objects that are embedded in those.
+    pub fn new(environment: &Environment<'_>, package: &Package<'_>) -> Self {
         let mut unfinished = Self { is_complete: environment.is_complete, ..Self::default() };
         if unfinished.is_complete {
             return unfinished;
@@ -79,16 +81,15 @@ impl Unfinished {
                     .extend(target.get("fieldPaths").items().map(|path| (kind.into(), path.text().into())));
             }
         }
-        let package = &environment.package;
         let whole =
             environment.intents.iter().filter(|it| it.looks_whole && !unfinished.is_patch_file(it.location.file()));
         let whole: HashSet<_> = whole.map(|intent| intent.item).collect();
         unfinished.whole.extend(whole.iter().map(|&id| kind_and_name(package.item(id).key())));
         let other_clusters = package.of_kind(HOSTED_CLUSTER).filter(|id| !whole.contains(id));
-        let other_clusters: Vec<_> = other_clusters.map(|id| package.item(id).open()).collect();
-        for object in objects.all(SECRET_PROVIDER_CLASS).chain(objects.all(capz::IDENTITY)).chain(&other_clusters) {
+        let ids = package.of_kind(SECRET_PROVIDER_CLASS).chain(package.of_kind(capz::IDENTITY)).chain(other_clusters);
+        for object in ids.map(|id| package.item(id).open()) {
             let key = object.key();
-            if unfinished.is_whole(object) {
+            if unfinished.is_whole(&object) {
                 unfinished.whole.insert(kind_and_name(key));
             } else {
                 unfinished.patches.entry(kind_and_name(key)).or_default().insert(key.clone());

@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+
 use super::prelude::*;
 use crate::azure::Cloud;
 use crate::azure::key_vault::SECRET_PROVIDER_CLASS;
@@ -40,10 +42,12 @@ fn check(index: &Index<'_>, report: &mut Report) {
         Some((intent.control_plane_namespace.written()?.to_string(), cloud))
     });
     let clouds: HashMap<_, _> = sovereign.collect();
-    for class in index.objects.distinct(SECRET_PROVIDER_CLASS) {
-        let (Some(cloud), Some(parameters)) = (clouds.get(&class.key().namespace), class::parameters(class)) else {
-            continue;
-        };
+    let mut seen = HashSet::new();
+    for key in index.package.of_kind(SECRET_PROVIDER_CLASS).map(|id| index.package.item(id).key()) {
+        let Some(cloud) = clouds.get(&key.namespace).filter(|_| seen.insert(key)) else { continue };
+        // The fullest copy is the base rather than a patch.
+        let class = index.open_copies(key).min_by_key(|copy| Reverse(copy.at("spec").entries().count()));
+        let Some(parameters) = class.as_ref().and_then(class::parameters) else { continue };
         let (field, wanted) = (parameters.get("cloudName"), cloud.name);
         if ![wanted, wanted.trim_end_matches("Cloud")].iter().any(|name| name.eq_ignore_ascii_case(field.text().trim()))
         {

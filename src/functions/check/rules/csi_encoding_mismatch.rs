@@ -77,7 +77,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
             }
         }
     }
-    for parameters in index.objects.all(SECRET_PROVIDER_CLASS).filter_map(class::parameters) {
+    for class in index.open_all(SECRET_PROVIDER_CLASS) {
+        let Some(parameters) = class::parameters(&class) else { continue };
         for object in class::objects(&parameters).iter().flatten().filter(|object| object.get("objectType") == "secret")
         {
             compare(

@@ -40,12 +40,12 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Environment
 
 fn client_ids(index: &Index<'_>) -> HashSet<String> {
     let of_clusters = index.intents().iter().flat_map(Intent::client_ids).filter_map(|(_, id)| Some(&**id.known()?));
-    let of_classes = index
-        .objects
-        .all(SECRET_PROVIDER_CLASS)
-        .flat_map(|class| ["userAssignedIdentityID", "clientID"].map(|key| class.at("spec.parameters").get(key)));
+    let of_classes = index.open_all(SECRET_PROVIDER_CLASS).flat_map(|class| {
+        let id = |key| class.at("spec.parameters").get(key).known().map(str::to_lowercase);
+        ["userAssignedIdentityID", "clientID"].map(id).into_iter().flatten()
+    });
     let of_capz = index.objects.all(capz::IDENTITY).map(|identity| identity.at("spec.clientID"));
-    let known = of_classes.chain(of_capz).filter_map(|field| field.known()).chain(of_clusters).map(str::to_lowercase);
+    let known = of_capz.filter_map(|field| field.known()).chain(of_clusters).map(str::to_lowercase).chain(of_classes);
     let of_workloads = index.workloads.sign_ins().iter().filter_map(|it| it.client.id()).map(String::from);
     known.chain(of_workloads).chain(index.workloads.aso.client_ids.keys().cloned()).filter(|id| !is_dummy(id)).collect()
 }
