@@ -9,6 +9,7 @@ mod iam;
 mod limits;
 mod measure;
 mod memory;
+mod monorepo;
 mod overlays;
 mod patches;
 mod targets;
@@ -33,6 +34,7 @@ const PARTS: &[(&str, Part)] = &[
     ("memory", memory::run),
     // How each command grows.
     ("growth", growth::run),
+    ("monorepo", monorepo::run),
     ("verify", verify::run),
     ("live-and-log", evidence::run),
     ("iam", iam::run),

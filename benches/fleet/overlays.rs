@@ -43,9 +43,14 @@ pub fn write_repository(count: usize, folder: &Path) -> Result<()> {
         write_file(folder.join(format!("overlays/{n}/cluster.yaml")), [cluster(&template, n)])?;
         write_file(folder.join(format!("overlays/{n}/kustomization.yaml")), [kustomization.to_owned()])?;
     }
-    let commit =
-        "git init && git add . && git -c user.name=bench -c user.email=bench@example.com commit --message base";
-    Job::in_folder(&["sh", "-c", commit], folder).output()?;
+    commit(folder)?;
     let upgraded = cluster(&template, 0).replace("4.23.0", "4.23.1");
     write_file(folder.join("overlays/0/cluster.yaml"), [upgraded]).map(drop)
+}
+
+/// Makes `folder` a Git repository with one commit.
+pub fn commit(folder: &Path) -> Result<()> {
+    let script = "git init && git config gc.auto 0 && git add . && \
+        git -c user.name=bench -c user.email=bench@example.com commit --message base";
+    Job::in_folder(&["sh", "-c", script], folder).output().map(drop)
 }

@@ -48,7 +48,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let [theirs, ours] = side_by_side(51, [yq(&one), wire(&one)])?;
     row("Wall time, 1 cluster: `yq .` / `wire`", "ms", (theirs.wall_ms, ours.wall_ms), Target::AtLeast(4.0));
     let [theirs, ours] = side_by_side(9, [yq(&hundred), wire(&hundred)])?;
-    row("CPU, 100 clusters: `yq .` / `wire`", "ms", (theirs.cpu_ms, ours.cpu_ms), Target::AtLeast(15.0));
+    row("CPU, 100 clusters: `yq .` / `wire`", "ms", (theirs.cpu_ms, ours.cpu_ms), Target::AtLeast(20.0));
     for (name, jobs) in [("wire", [wire(&thousand), wire(&hundred)]), ("check", [check(&thousand), check(&hundred)])] {
         let [large, small] = side_by_side(9, jobs)?;
         let (times, sizes) = ((large.wall_ms, small.wall_ms), (large.peak_mb, megabytes(&thousand)?));
