@@ -20,7 +20,7 @@ spec:
     license: Apache-2.0
     runtime:
       container:
-        image: registry.example.com/hcp-identity:0.1.0
+        image: registry.example.com/hcp-identity:0.2.0
     schema:
       openAPIV3Schema:
         title: AzureClusterGuard

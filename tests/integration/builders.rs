@@ -53,7 +53,7 @@ fn a_build_that_fails_names_the_values_that_it_lacked() {
         "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a, namespace: b},
         spec: {path: prod, sourceRef: {kind: GitRepository, name: flux-system},
                postBuild: {substituteFrom: [{kind: Secret, name: made-in-the-cluster}]}}}";
-    let repository = with_overlay(OVERLAY);
+    let repository = with_overlay("{resources: [../base], nameSuffix: '-${STAGE}'}");
     repository.write(&[("sync.yaml", deployer)]);
     let run = with_kustomize(&repository, "echo 'Error: no value' >&2; exit 1", "check .");
     assert_contains(&run.stdout, "possible cause: the Secret `made-in-the-cluster` is not in the input");
