@@ -22,6 +22,7 @@ mod explain;
 mod gate;
 mod generated_docs;
 mod golden;
+mod guard;
 mod iam;
 mod iam_command;
 mod iam_estates;
