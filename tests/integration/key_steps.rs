@@ -248,8 +248,20 @@ fn a_key_moves_to_another_vault_only_while_the_role_on_the_old_one_stays() {
 
 #[test]
 fn a_downgrade_does_not_take_the_way_of_signing_in() {
-    let [base, head] = ["4.23.1 a", "4.21.5 a"].map(|state| cluster("workload-kms", state).to_documents());
-    let repository = Repository::with(&[("a.yaml", &base)]);
-    let run = repository.write(&[("a.yaml", &head)]).run("diff --fail-on destructive --previous-ref HEAD .").exits(1);
-    assert_contains(&run.stdout, "the cluster could no longer sign in");
+    let gate = |base, head, status, words| {
+        assert_gate(&cluster("workload-kms", base), &cluster("workload-kms", head), status, words);
+    };
+    for (base, head) in [
+        ("4.23.1 a", "4.21.5 a"),
+        ("4.23.1 a", "4.23.1 a pinned=4.22.3"),
+        ("4.23.1 a", "4.21.5 a named=4.23"),
+        ("4.23.1 a named=4.23", "4.21.5 a named=4.23"),
+        ("@00 a named=4.23", "@11 a named=4.22"),
+        ("@00 a", "4.22.3 a"),
+    ] {
+        gate(base, head, 1, "KMS with a workload identity came with 4.23");
+    }
+    gate("4.22.3 a", "4.20.5 a", 1, "workload identities came with 4.21");
+    gate("5.0.2 a", "4.23.1 a", 0, "no findings");
+    gate("4.21.5 a", "4.22.3 a", 0, "cluster/release-mode");
 }

@@ -7,7 +7,7 @@ use super::rules::CHANGED_IN_PLACE;
 use super::steps::Steps;
 use crate::azure::{Cloud, ResourceId};
 use crate::cluster::{COMPONENTS, Component, Mode};
-use crate::intent::release::{ClusterRelease, LackingMode};
+use crate::intent::release::{ClusterRelease, LackingMode, ReleaseChange};
 use crate::intent::{CredentialsVault, Intent, Value};
 
 /// A step for the value at one path of the Intent. `$read` makes a [`Fact`] of it.
@@ -113,13 +113,10 @@ fn release(steps: &mut Steps<'_>) {
             (version, images) => version.map(|it| it.to_string()).or(images),
         })
     };
-    let (is_running, target, had_its_mode) =
-        (steps.is_running(), steps.target(), steps.current().lacking_mode().is_none());
+    let (is_running, target) = (steps.is_running(), steps.target());
     let Some(change) = steps.step("the release", read, |it, new| it.release.clone_from(&new.release)) else { return };
     if images(&old) != images(new) && is_running {
-        if let Some(LackingMode { name, first_in }) =
-            target.lacking_mode().filter(|_| had_its_mode && old.known_version() > new.known_version())
-        {
+        if let Some(LackingMode { name, first_in }) = target.lost_mode(ReleaseChange::between(&old, new)) {
             let note = format!("the cluster could no longer sign in: {name} came with {}", first_in.version());
             change.raise(Impact::Destructive).note(note);
         }

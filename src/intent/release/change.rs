@@ -50,6 +50,11 @@ impl ReleaseChange {
         self.after.iter().all(|release| release.is_some_and(|it| !it.may_track_keys))
     }
 
+    /// Whether the new release lacks something that the old one has, or may have had.
+    pub fn loses(&self, has: fn(&Release) -> bool) -> bool {
+        self.changes_operator && self.before.is_none_or(has) && self.after.into_iter().flatten().any(|it| !has(it))
+    }
+
     pub fn serves_backup_kms_key(&self) -> bool {
         self.all().flatten().all(|it| it.backup_kms_key)
     }

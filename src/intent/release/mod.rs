@@ -153,14 +153,23 @@ impl Intent {
     }
 
     pub fn lacking_mode(&self) -> Option<LackingMode> {
-        if self.mode.written() != Some(&Mode::Workload) {
-            return None;
-        }
-        let (name, has): (_, fn(&Release) -> bool) = match self.encryption.azure_kms() {
-            Some(_) => ("KMS with a workload identity", |release| release.workload_kms),
-            None => ("workload identities", |release| release.workload_identities),
-        };
-        (!has(self.release.row())).then(|| LackingMode { name, first_in: Release::first_with(has) })
+        self.first_lacking(|has| !has(self.release.row()))
+    }
+
+    /// The way to sign in that `change` takes from this cluster.
+    pub fn lost_mode(&self, change: ReleaseChange) -> Option<LackingMode> {
+        self.first_lacking(|has| change.loses(has))
+    }
+
+    fn first_lacking(&self, is_lacking: impl Fn(fn(&Release) -> bool) -> bool) -> Option<LackingMode> {
+        let is_workload = self.mode.written() == Some(&Mode::Workload);
+        let has_kms = self.encryption.azure_kms().is_some();
+        let ways: [(_, _, fn(&Release) -> bool); 2] = [
+            ("KMS with a workload identity", is_workload && has_kms, |release| release.workload_kms),
+            ("workload identities", is_workload, |release| release.workload_identities),
+        ];
+        let (name, _, has) = ways.into_iter().find(|&(_, is_used, has)| is_used && is_lacking(has))?;
+        Some(LackingMode { name, first_in: Release::first_with(has) })
     }
 }
 
