@@ -67,6 +67,75 @@ spec:
                   type: string
                 description: Patterns for files and folders that are left out, such as `charts/vendor/**`.
                 default: []
+              acceptedAccess:
+                type: object
+                additionalProperties: false
+                properties:
+                  roleAssignments:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        identity:
+                          description: The identity's name in Azure.
+                          type: string
+                        role:
+                          description: A role's GUID or name.
+                          type: string
+                          format: azure-role
+                        scope:
+                          description: The resource ID that it is assigned on.
+                          type: string
+                      additionalProperties: false
+                      required:
+                      - identity
+                      - role
+                      - scope
+                  federatedCredentials:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        identity:
+                          description: The identity's name in Azure.
+                          type: string
+                        issuer:
+                          type: string
+                        subject:
+                          type: string
+                      additionalProperties: false
+                      required:
+                      - identity
+                      - issuer
+                      - subject
+                  accessPolicies:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        identity:
+                          description: The identity's name in Azure.
+                          type: string
+                        vault:
+                          description: The vault's name.
+                          type: string
+                      additionalProperties: false
+                      required:
+                      - identity
+                      - vault
+                  identities:
+                    type: array
+                    items:
+                      type: string
+                    description: The names of identities that no cluster of the input uses.
+                    default: []
+                description: Access that no manifest asks for and that is meant, so that `verify --azure` does not warn of it. In each value but a role, `*` stands for any text.
+              approvedChanges:
+                type: array
+                items:
+                  type: string
+                description: The IDs of planned changes, as `check` and `diff` print them. Each passes exactly that change.
+                default: []
           argsOneLiner:
             type: string
           argsFromFile:

@@ -95,6 +95,12 @@ spec:
                 type: string
                 format: location
                 description: 'The region of the identities. Default: the cluster''s.'
+              tags:
+                type: object
+                additionalProperties:
+                  type: string
+                description: Tags for each identity. A value may use the same variables as a name. An adopted identity keeps its other tags.
+                default: {}
               names:
                 type: object
                 properties:
@@ -477,6 +483,62 @@ spec:
                     format: dns-subdomain
                     description: Read `workload-identities.json`, as HyperShift's CLI writes it, from the ConfigMap of this name. For one cluster.
                 description: Fill in the cluster's client IDs from ConfigMaps in the input. Give one of the two keys.
+              adopted:
+                type: object
+                additionalProperties:
+                  type: object
+                  additionalProperties: false
+                  properties:
+                    id:
+                      type: string
+                      format: identity-id
+                      description: Its resource ID.
+                    clientID:
+                      type: string
+                      format: client-id
+                      description: Its client ID. It is an error if the cluster has another.
+                    location:
+                      type: string
+                      format: location
+                    tags:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      default: {}
+                    federatedCredentials:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: The name of each federated credential that exists, by its subject.
+                      default: {}
+                    roleAssignments:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            description: The assignment's GUID.
+                            type: string
+                            format: guid
+                          role:
+                            description: A role's GUID or name.
+                            type: string
+                            format: azure-role
+                          scope:
+                            description: The resource ID that it is assigned on.
+                            type: string
+                            format: resource-id
+                        additionalProperties: false
+                        required:
+                        - name
+                        - role
+                        - scope
+                      description: The role assignments that exist.
+                  required:
+                  - id
+                  - clientID
+                  description: An identity as it exists in Azure.
+                description: One cluster's identities as they exist in Azure, by component. `iam --azure DUMP --format config` writes this. A config with no other key but `clusterSelector` adds to the one that selects the cluster already.
           argsOneLiner:
             type: string
           argsFromFile:
