@@ -146,7 +146,11 @@ fn nothing_is_printed_if_it_might_double_overwrite_or_widen_something() {
         ),
         (bare(), legacy().without("/federatedIdentityCredentials/"), "do not list the federated credentials"),
         (bare(), legacy().without("/roleAssignments/"), "do not list the role assignments"),
-        (bare().set(CLUSTER, INGRESS_ID, &client_id(6)), Azure::healthy(), "`demo-ingress-demo-x7k2p` seems to be meant"),
+        (
+            bare().set(CLUSTER, INGRESS_ID, &client_id(6)),
+            Azure::healthy(),
+            "`demo-ingress-demo-x7k2p` seems to be meant",
+        ),
         (bare(), taken, "would be overwritten"),
         (bare(), conditional, "has a condition"),
         (bare(), legacy().grant(5, INGRESS_ROLE, &group("dns-2")), "`dnsZoneResourceGroup` is not set"),

@@ -205,7 +205,9 @@ fn the_registry_needs_the_data_actions_of_blobs() {
 fn a_custom_role_is_held_to_what_its_component_requests() {
     let with = |actions: Json| {
         let definition = json!({"id": role_id(CUSTOM), "permissions": [{"actions": actions}]});
-        let mut findings = verify(&cluster(), &Azure::healthy().revoke(5, "dns").grant(5, CUSTOM, &group("dns")).with(definition)).findings();
+        let mut findings =
+            verify(&cluster(), &Azure::healthy().revoke(5, "dns").grant(5, CUSTOM, &group("dns")).with(definition))
+                .findings();
         findings.retain(|it| it != EXTRA_ROLE);
         findings
     };

@@ -104,7 +104,8 @@ impl<'a> Adoption<'a> {
         let trusts = |it: &Identity| self.inventory.trusts_any(it, wanted);
         let namesake = wanted.name.known().and_then(|name| self.inventory.identity_called(name, None));
         if let Some(meant) = namesake.filter(|it| trusts(it) && !trusts(found)) {
-            let problem = format!("this is the client ID of `{}`, and `{}` seems to be meant", found.name(), meant.name());
+            let problem =
+                format!("this is the client ID of `{}`, and `{}` seems to be meant", found.name(), meant.name());
             self.refuse(wanted, problem, "correct it, as `verify` says");
         }
         let configured =

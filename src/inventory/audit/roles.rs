@@ -100,6 +100,8 @@ impl Wanted {
     }
 }
 
+const ATTACHED: [&str; 3] =
+    ["Microsoft.Network/routeTables", "Microsoft.Network/natGateways", "Microsoft.Compute/diskEncryptionSets"];
 const VAULT: &str = "a vault that is not in the dumps";
 const UNSETTLED: &str = "a scope that the manifests leave open";
 
@@ -152,6 +154,11 @@ impl<'a> Auditor<'_, 'a> {
             return Some(Status::Service);
         }
         let is_far_reaching = [roles::OWNER.id, roles::CONTRIBUTOR.id].iter().any(|guid| grant.role.has_guid(guid));
+        if ATTACHED.iter().any(|kind| scope.is_of_type(kind)) && !is_far_reaching {
+            return Some(Status::Unexplained(
+                "needed for what is attached to a subnet or a disk, which the manifests need not show",
+            ));
+        }
         if wanted.groups_of_service.contains(&None) && !is_far_reaching {
             return Some(Status::Unexplained(
                 "the service's own, in a managed resource group that the cluster does not name",

@@ -89,3 +89,35 @@ fn live_says_that_it_does_not_apply() {
     assert_eq!(run.findings(), ["warning live/not-verified"]);
     assert_contains(&run.stdout, "ARO HCP");
 }
+
+#[test]
+fn what_the_service_makes_for_itself_is_no_excess() {
+    let identity = |name| dumps("demo").into_iter().find(|it| it["id"].as_str().unwrap().ends_with(name)).unwrap();
+    let with = |extra| against(&[dumps("demo"), vec![subnet(json!({})), extra]].concat()).findings();
+    let trusting = |name, subject| {
+        let id = format!("{}/federatedIdentityCredentials/one", identity(name)["id"].as_str().unwrap());
+        with(json!({"id": id, "issuer": "https://oidc.example.com/demo", "subject": subject, "audiences": ["openshift"]}))
+    };
+    let operand = "system:serviceaccount:openshift-image-registry:registry";
+    assert_eq!(trusting("dp-image-registry", operand), [""; 0]);
+    assert_eq!(trusting("dp-image-registry", "repo:example/tools:main"), ["warning azure/extra-credential"]);
+    assert_eq!(trusting("cp-image-registry", operand), ["warning azure/extra-credential"]);
+
+    let assigned = |scope: String| {
+        let id = format!("{scope}/providers/Microsoft.Authorization/roleAssignments/{}", principal_id(99));
+        with(json!({"id": id, "principalId": identity("cp-ingress")["principalId"], "roleDefinitionId": INGRESS_ROLE}))
+    };
+    let managed = as_in_azure()["properties"]["platform"]["managedResourceGroup"].as_str().unwrap().to_uppercase();
+    assert_eq!(assigned(group(&managed)), [""; 0]);
+    assert_eq!(assigned(network("routeTables/egress")), ["info azure/extra-role"]);
+    assert_eq!(assigned(group("payroll")), ["warning azure/extra-role"]);
+}
+
+#[test]
+fn all_that_exists_is_adopted() {
+    let files = folder(&[("cluster.json", &as_in_azure().to_string()), ("dump.json", &json!(dumps("keys")).to_string())]);
+    let words = ["iam", "cluster.json", "--azure", "dump.json", "--format", "terraform"];
+    let run = Run::of(binary().current_dir(&files).args(words)).exits(0);
+    assert_eq!(run.stderr, "");
+    assert_eq!([run.stdout.matches("\nresource \"").count(), run.stdout.matches("\nimport {").count()], [41, 41]);
+}
