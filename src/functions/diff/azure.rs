@@ -219,7 +219,7 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
         is_made_by_iam: config.is_some() && !identity.existing.identity,
         is_unused: identity.component.is_none() && !is_operator,
         is_running: identity.component.is_some() && identity.is_used || is_operator,
-        unmade: Some(named_identity(identity, is_named, &None).owned_by(label)),
+        unmade: intent.adopted(label).is_none().then(|| named_identity(identity, is_named, &None).owned_by(label)),
         ..Entry::new(resource, label, identifiers)
     };
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
+use uuid::Uuid;
 
 use super::change::{Change, Impact};
 use super::steps::Steps;
@@ -47,8 +48,8 @@ const IAM: Slot<iam::Spec> = Slot {
     get: |configs| &configs.iam,
     set: |configs, config| configs.iam = config,
     have_same_policy: |old, new| {
-        (&old.namespace, old.on_delete, old.on_conflict, &old.credential_from)
-            == (&new.namespace, new.on_delete, new.on_conflict, &new.credential_from)
+        (&old.namespace, old.on_delete, old.on_conflict, &old.credential_from, &old.tags)
+            == (&new.namespace, new.on_delete, new.on_conflict, &new.credential_from, &new.tags)
             && old.client_ids_from.is_some() == new.client_ids_from.is_some()
     },
 };
@@ -61,7 +62,24 @@ pub(super) fn compare(steps: &mut Steps<'_>) {
     }
     // `iam` makes nothing for a HostedCluster with managed identities.
     if steps.current().is_self_managed() || steps.current().aro.is_some() {
+        compare_adopted(steps);
         IAM.compare(steps);
+    }
+}
+
+/// Comes before the `iam` config, so that a cluster which gains both never has the derived names in between.
+fn compare_adopted(steps: &mut Steps<'_>) {
+    let [old, new] = [steps.current(), steps.target()].map(|intent| intent.configs.adopted.clone());
+    // The pins are too long to show, and an approval must hold for these alone.
+    let digest = |config: &Selected<iam::Spec>| {
+        let pins = config.as_ref()?.data()["adopted"].to_string();
+        Some(format!("digest {}", Uuid::new_v5(&Uuid::NAMESPACE_OID, pins.as_bytes()).simple()))
+    };
+    if digest(&old) != digest(&new) {
+        let location = new.as_ref().or(old.as_ref()).and_then(|config| config.location("adopted"));
+        let mut change = Change::of_value("`adopted` of the iam config", digest(&old), digest(&new), location);
+        steps.advance(|it, _| it.configs.adopted = new, &mut change);
+        steps.record(change);
     }
 }
 

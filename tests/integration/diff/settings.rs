@@ -169,6 +169,7 @@ fn what_is_in_use_and_leaves_the_output_of_iam_is_destructive() {
         ("existing.disk", "{grants: true}", "destructive: `existing.disk` of the iam config is set"),
         ("existing.disk", "{credentials: true}", "destructive: `existing.disk` of the iam config is set"),
         ("onDelete", "Delete", "safe: `onDelete` of the iam config is set"),
+        ("tags", "{team: a}", "safe: `tags` of the iam config is set"),
         ("extraIdentities", "[{name: app}]", "safe: `extraIdentities` of the iam config is set"),
     ] {
         only_change(&before, &before.clone().set(IAM, &format!("spec.{key}"), value), headline);
