@@ -15,19 +15,21 @@ from typing import Any
 
 from resources import identity_id
 
+Json = Any
+
 plan, mock, certificate, cluster = sys.argv[1:]
 tls = ssl.create_default_context(cafile=certificate)
 
 TAGS = [{"team": "platform"}, {"cost centre": "it's ${a} 50%", "@odd": "@/etc/hostname", "empty": ""}, {}]
 
 
-def put(resource_id: str, body: Any) -> Any:
+def put(resource_id: str, body: Json) -> Json:
     request = urllib.request.Request(mock + resource_id, json.dumps(body).encode(), method="PUT")
     with urllib.request.urlopen(request, context=tls) as reply:
         return json.load(reply)
 
 
-def seed(number: int, planned: Any) -> str:
+def seed(number: int, planned: Json) -> str:
     subscription = f"/subscriptions/{planned['subscriptionID']}"
     own_id = identity_id(f"{subscription}/resourceGroups/Legacy-{number % 2}", f"Old_{number}")
     made = put(own_id, {"location": "northeurope", "tags": TAGS[number % len(TAGS)]})["properties"]

@@ -55,12 +55,17 @@ pub fn gather(parts: &mut [Part]) {
 /// a kustomization with such work is for that alone.
 pub fn share(parts: &[Part], given: &[Item<'static>]) -> Shares {
     let mut candidates: Vec<Candidate<'_>> = given.iter().map(|item| Candidate::new(item, 0, true, parts)).collect();
-    for (home, part) in parts.iter().enumerate().filter(|_| given.is_empty()) {
+    let needs_pins = config::needs_pins(given.iter()) && !given.iter().any(config::only_pins);
+    let counts = |item: &&Item<'_>| given.is_empty() || needs_pins && config::only_pins(item);
+    for (home, part) in parts.iter().enumerate() {
         let is_shared = part.is_loose() || part.clusters().next().is_none();
-        let written = part.items.iter().filter(|item| config::is_config(item));
+        let written = part.items.iter().filter(|item| config::is_config(item)).filter(counts);
         candidates.extend(written.map(|item| Candidate::new(item, home, is_shared, parts)));
-        let applied =
-            part.applied.iter().map(|item| Candidate { has_run: true, ..Candidate::new(item, home, false, parts) });
+        let applied = part
+            .applied
+            .iter()
+            .filter(counts)
+            .map(|item| Candidate { has_run: true, ..Candidate::new(item, home, false, parts) });
         candidates.extend(applied);
     }
     let (mut configs, mut may_join) = (vec![Vec::new(); parts.len()], true);
@@ -94,6 +99,8 @@ struct Candidate<'c> {
     read: Configs,
     home: usize,
     is_shared: bool,
+    /// Such a config adds to the others, and competes only with its like.
+    only_pins: bool,
     has_run: bool,
 }
 
@@ -103,7 +110,7 @@ impl<'c> Candidate<'c> {
             [_] => Configs::default(),
             _ => Configs::find(&[item], &Package::default(), &[], &mut Report::default()),
         };
-        Self { item, read, home, is_shared, has_run: false }
+        Self { item, read, home, is_shared, only_pins: config::only_pins(item), has_run: false }
     }
 
     /// For a config that selects HostedClusters: its selector, and the `target` if it is one for `wire`.
@@ -140,7 +147,8 @@ impl<'c> Candidate<'c> {
             let is_preferred = |other: &&Self| {
                 other.home == index && !part.is_loose() || other.is_shared && nearness(other) > nearness(self)
             };
-            let mut rivals = all.iter().filter(is_preferred).filter_map(Self::selector);
+            let mut rivals =
+                all.iter().filter(|it| it.only_pins == self.only_pins).filter(is_preferred).filter_map(Self::selector);
             rivals.any(|(selector, own_target)| own_target == target && selector.matches(&cluster.header))
         })
     }

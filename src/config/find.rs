@@ -17,8 +17,7 @@ impl Configs {
         let mut items: Vec<_> = given.iter().copied().filter(|item| !is_empty_shorthand(item)).collect();
         if items.is_empty() {
             items.extend(package.items().filter(|item| is_config(item)));
-        } else if items.iter().any(|item| kind_of(item) == iam::Spec::KIND && !only_pins(item)) {
-            // Without them, what exists would be created a second time.
+        } else if needs_pins(items.iter().copied()) {
             let given: HashSet<_> = items.iter().map(|item| item.key()).collect();
             items.extend(package.items().filter(|item| only_pins(item) && !given.contains(item.key())));
         }
@@ -61,7 +60,13 @@ pub fn is_empty_shorthand(item: &Item<'_>) -> bool {
             .is_none_or(|data| data.kind() == Type::Mapping && data.entries().next().is_none())
 }
 
-fn only_pins(item: &Item<'_>) -> bool {
+/// Whether the pins in the input count beside these `given` configs. Without them, `iam` would create what exists.
+pub fn needs_pins<'i, 'a: 'i>(mut given: impl Iterator<Item = &'i Item<'a>>) -> bool {
+    given.any(|item| kind_of(item) == iam::Spec::KIND && !only_pins(item))
+}
+
+/// Whether `item` is an `iam` config with nothing but `adopted`, which adds to another.
+pub fn only_pins(item: &Item<'_>) -> bool {
     kind_of(item) == iam::Spec::KIND && adopted::only_pins(item.open().at("spec").entries().map(|(key, _)| key))
 }
 

@@ -17,7 +17,7 @@ mod source;
 pub mod template;
 pub mod wire;
 
-pub use find::is_empty_shorthand;
+pub use find::{is_empty_shorthand, needs_pins, only_pins};
 pub use selection::ClusterConfigs;
 pub use selector::{Candidates, ClusterSelector};
 pub use settings::Setting;

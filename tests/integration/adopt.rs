@@ -80,6 +80,19 @@ fn the_pins_in_the_input_count_beside_a_config_that_is_given() {
 }
 
 #[test]
+fn pins_in_an_environment_add_to_a_config_that_is_shared() {
+    let shared = format!("{IAM_CONFIG}  tags: {{shared: tag}}\n");
+    let root = folder(&[
+        ("iam.yaml", &shared),
+        ("demo/kustomization.yaml", "resources: [cluster.yaml]\n"),
+        ("demo/cluster.yaml", &pinned(&bare())),
+    ]);
+    let run = Run::of(binary().current_dir(&root).args(["iam", ".", "--format", "json"])).exits(0);
+    assert_contains(&run.stdout, r#""name": "id-ingress""#);
+    assert_contains(&run.stdout, r#""shared": "tag""#);
+}
+
+#[test]
 fn the_identity_in_use_is_adopted_whatever_the_config_calls_it() {
     let manifests = bare().with(IAM_CONFIG).set("AzureIAMConfig/iam", "spec.names.ingress", "id-other");
     assert_eq!(ingress(&manifests, &legacy())["name"], "id-ingress");
@@ -98,6 +111,18 @@ fn a_tag_that_azure_refuses_is_an_error() {
 fn a_pin_for_another_client_id_is_an_error() {
     let replaced = pinned(&bare()).replacen(&client_id(5), &client_id(55), 1);
     assert_contains(&run(&["iam", "-"], replaced).exits(1).stderr, "no longer uses `id-ingress`");
+}
+
+#[test]
+fn pinning_is_safe_and_dropping_the_pins_is_destructive() {
+    let general = bare().with(IAM_CONFIG);
+    for (before, after, status) in
+        [(bare().to_documents(), pinned(&bare()), 0), (pinned(&general), general.to_documents(), 1)]
+    {
+        let root = folder(&[("before.yaml", &before), ("after.yaml", &after)]);
+        let words = ["diff", "after.yaml", "--previous", "before.yaml", "--fail-on", "destructive"];
+        Run::of(binary().current_dir(&root).args(words)).exits(status);
+    }
 }
 
 #[test]
