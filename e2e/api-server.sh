@@ -42,3 +42,5 @@ for mode in managed workload; do
   yq '.spec.absentWorkloads = "Patch"' "${parts[0]}" | hcp-identity render - "${parts[1]}" | apply --field-manager partials
   same "$mode partials over unwired Deployments equal wiring in place" "$in_place" "$(templates)"
 done
+
+source e2e/keys/guard.sh
