@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Follows docs/guides, page by page, through the life of one cluster: it runs every `sh` and `console` block as it is
-# written, with the real az against the mock.
+# written, with the real az against the mock. An `sh` block is then pasted again, and must change nothing.
 source e2e/lib.sh
 source e2e/resource-manager.sh
 repository=$PWD
@@ -25,6 +25,10 @@ presented assertion subject 'system:serviceaccount:openshift-ingress-operator:in
 kubectl() {
   case $* in
     *" create secret "*) command kubectl "$@" --dry-run=client ;;
+    "apply --server-side --filename -") cat > "$SCRATCH/applied.yaml" ;;
+    # The suite `encryption` does this to real data.
+    *" get secrets,configmaps,"*) echo '{"kind": "List", "items": []}' ;;
+    *" replace --filename -") cat ;;
     *" logs "*) echo "$refusal" ;;
     *) fail "no stand-in for: kubectl $*" ;;
   esac
@@ -40,6 +44,32 @@ shows() {
   [[ $status == "$expected_status" && $output == $pattern ]] || fail "$1: it exited $status, and printed:"$'\n'"$output"
 }
 
+# All that a step may change.
+state() {
+  git rev-parse 'HEAD^{tree}'
+  find . ../work -name .git -prune -o -type f \( -path './*' -o -name '*.key' \) -exec sha256sum {} + | sort
+  arm GET /mock/resources | yq --input-format json 'sort_keys(..)'
+}
+
+# The active, backup and retired key of `staging`, as they are committed.
+keys() {
+  git show HEAD:clusters/staging/cluster.yaml | yq --output-format json |
+    jq -r '[(.spec.secretEncryption.kms.azure | .activeKey, .backupKey | .keyVersion),
+      .metadata.annotations."hcp-identity.io/retired-keys"] | map(. // "-") | join(" ")'
+}
+
+# paste_twice BLOCK: the second time as into a terminal, where a command that fails does not stop the next.
+paste_twice() {
+  local before
+  eval "$1" >/dev/null
+  [[ $page != rotate-a-kms-key ]] || keys >> "$SCRATCH/keys"
+  # These take minutes. The suite `iam-az` runs the first twice, and the second only reads.
+  [[ $1 != *create.sh* && $1 != *collect.sh* ]] || return 0
+  before=$(state)
+  (set +e; eval "$1") &>/dev/null || true
+  same "a second paste changes nothing: $1" "$before" "$(state)" >/dev/null
+}
+
 follow() {
   local line language='' block=()
   while IFS= read -r -u 3 line; do
@@ -47,7 +77,7 @@ follow() {
       shows "${block[0]#'$ '}" "${block[@]:1}"
       block=()
     elif [[ $language == sh && $line == '```' ]]; then
-      eval "$(printf '%s\n' "${block[@]}")" >/dev/null
+      paste_twice "$(printf '%s\n' "${block[@]}")"
     fi
     if [[ $line == '```'* ]]; then language=${line#'```'} block=(); else block+=("$line"); fi
   done 3< "$repository/docs/guides/$1.md"
@@ -56,7 +86,35 @@ follow() {
 
 mkdir "$SCRATCH/home" && cd "$SCRATCH/home" || exit
 ln -s "$repository" hcp-identity
-for page in README "${pages[@]}"; do follow "$page"; done
+identities() { arm GET /mock/resources | jq -r '.[] | select(.properties.clientId).name'; }
+# The role assignments, counted by the name of their identity.
+assignments() {
+  arm GET /mock/resources | jq -r '(map(select(.properties.clientId) | {(.properties.principalId): .name}) | add) as $names |
+    .[] | select(.properties.roleDefinitionId) | $names[.properties.principalId]' | sort | uniq -c
+}
+
+for page in README "${pages[@]}"; do
+  follow "$page"
+  case $page in
+    create-a-cluster)
+      created=$(assignments)
+      same "the guard is applied" $'ValidatingAdmissionPolicy\nValidatingAdmissionPolicyBinding' \
+        "$(yq --no-doc .kind "$SCRATCH/applied.yaml" | sort -u)"
+      ;;
+    rotate-a-kms-key)
+      same "the keys after each step" \
+        "$(printf '%s\n' 'v1 - -' 'v2 - -' 'v2 v3 -' 'v3 v2 -' 'v3 - staging-etcd/etcd/v2' 'v2 - -')" "$(uniq "$SCRATCH/keys")"
+      ;;
+    rotate-the-signing-key)
+      same "the issuer publishes the new key alone" "$(openssl rsa -in ../work/next.key -noout -modulus)" \
+        "Modulus=$(arm GET /staging/openid/v1/jwks | jq -r '.keys[].n + "="' | basenc --decode --base64url | basenc --base16 --wrap 0)"
+      ;;
+    replace-an-identity)
+      same "the old identity is gone" staging-ingress-2 "$(identities | grep ingress)"
+      same "with its role assignments, and no others" "${created/ingress-staging-r5t9w/ingress-2}" "$(assignments)"
+      ;;
+  esac
+done
 
 workflow=.github/workflows/review.yaml
 step() { yq --exit-status ".jobs.review.steps[] | select(.name == \"$1\") | .run" "${2:-$workflow}"; }

@@ -1,0 +1,6 @@
+apiVersion: hcp-identity.io/v1
+kind: AzureClusterGuard
+metadata:
+  name: guard
+  annotations:
+    config.kubernetes.io/local-config: "true"
