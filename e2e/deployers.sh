@@ -39,6 +39,9 @@ release chart 'upgrade: {disableSchemaValidation: true}'
 same "or Flux" chart "$(out)"
 rm chart/values.schema.json
 
+release 'chart, valuesFiles: [chart/env/defaults.yaml, chart/env/blue.yaml]' ''
+same "valuesFiles start at the source's root, and the last wins" blue "$(out)"
+
 entry='kind: ConfigMap, name: in'
 release chart "valuesFrom: [{$entry, valuesKey: number, targetPath: a.b}, {$entry}]"
 same "a later entry wins over a targetPath" later "$(out)"

@@ -53,3 +53,19 @@ fn without_a_repository_the_named_folder_is_the_bound() {
     assert_refused(&render("app"));
     assert_contains(&render(".").exits(0).stdout, "canary");
 }
+
+#[test]
+fn git_fetches_what_a_partial_clone_lacks_only_with_allow_remote() {
+    let origin = Repository::with(&[("cluster.yaml", &cluster_with_key("v1").to_documents())]);
+    origin.commit().write(&[("cluster.yaml", &format!("# A comment\n{}", cluster_with_key("v1").to_documents()))]);
+    origin.commit().git(&["config", "uploadpack.allowFilter", "true"]);
+    origin.git(&["clone", "--filter=blob:none", &format!("file://{}", origin.path("").display()), "clone"]);
+    let check = |flag: &str| {
+        Run::of(origin.command(&format!("check --previous-ref HEAD~1 {flag}.")).current_dir(origin.path("clone")))
+    };
+    // The second run would pass if the first had fetched.
+    for _ in 0..2 {
+        assert_contains(&check("").exits(1).stdout, "--allow-remote");
+    }
+    check("--allow-remote ").exits(0);
+}

@@ -112,6 +112,9 @@ fn a_directory_is_filtered_as_by_argo_cd() {
         let source = format!("path: prod, directory: {{recurse: true, {options}}}");
         assert_eq!(deployed(&repository, &application(&source)), expected, "{options}");
     }
+    let marked = "# +argocd:skip-file-rendering\n".to_owned() + &read(repository.path("prod/a.yaml"));
+    repository.write(&[("prod/a.yaml", &marked)]);
+    assert_eq!(deployed(&repository, &application("path: prod, directory: {recurse: true}")), "prod/eu/b.yml");
 }
 
 #[test]
@@ -209,4 +212,14 @@ fn a_variable_that_is_not_set_is_reported() {
         |name: &str| kustomization(FLUX_SYSTEM, &format!("path: prod, postBuild: {{substitute: {{{name}: v1}}}}"));
     assert_contains(&build_findings(&repository, &with("OTHER")), "`${VERSION}` is not set");
     assert_eq!(build_findings(&repository, &with("VERSION")), "");
+}
+
+#[test]
+fn without_any_variable_nothing_is_replaced_unless_that_is_asked_for() {
+    let settings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: 'is-${A:=default}'}}";
+    let repository = Repository::with(&[("prod/a.yaml", settings)]);
+    for (post_build, expected) in [("", "is-${A:=default}"), ("substituteStrategy: Always", "is-default")] {
+        let deployer = kustomization(FLUX_SYSTEM, &format!("path: prod, postBuild: {{{post_build}}}"));
+        assert_contains(&repository.write(&[("deployer.yaml", &deployer)]).run("render .").exits(0).stdout, expected);
+    }
 }
