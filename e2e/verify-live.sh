@@ -4,7 +4,7 @@
 source e2e/lib.sh
 : "${CRDS:?name a folder with the CRDs that docs/development.md lists}"
 source e2e/control-plane.sh
-parts=$PWD/testdata/parts stale=0c0ffee0-1111-4222-8333-444455556666
+parts=$PWD/testdata/parts guard=$PWD/functions/guard/example stale=0c0ffee0-1111-4222-8333-444455556666
 cd "$SCRATCH" || exit
 
 in_plane() { kubectl --namespace clusters-demo "$@"; }
@@ -79,6 +79,15 @@ install workload-kms
 grep -q 'service-account.pub' live/* || fail "the public key was not dumped"
 if grep -q 'service-account.key' live/*; then fail "the private key was dumped"; fi
 same "only its owner can read a dump" 600 "$(stat --format %a live/*)"
+
+guard_notes() {
+  hcp-identity verify git --collect | bash -s live
+  hcp-identity verify git --live live --format json | jq '[.results[] | select(.tags.rule == "live/guard")] | length'
+}
+same "a management cluster without a guard gets a note" 1 "$(guard_notes)"
+hcp-identity render "$guard" | kubectl apply --server-side --filename - >/dev/null
+same "one with a guard gets none" 0 "$(guard_notes)"
+kubectl delete validatingadmissionpolicybindings --all >/dev/null
 
 edit_pod ingress-operator '.containers[0].image = "other" | .containers += [{"name": "mesh", "image": "proxy"}]' >/dev/null
 edit secret/azure-ingress-credentials '.data.added = "eA==" | .metadata.labels.team = "a"' >/dev/null
