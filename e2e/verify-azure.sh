@@ -106,10 +106,16 @@ mended "a deleted grant" azure/missing-grant
 grant=$(assignment kms "$vault")
 as_owner=$(arm DELETE "$grant" | json '.properties.roleDefinitionId |= sub("[^/]+$", "8e3af657-a8ff-443c-a75c-2fe8c4bcb635")')
 arm PUT "$grant" "$as_owner" >/dev/null
-mended "Owner in place of Crypto User" azure/missing-grant
+mended "Owner in place of Crypto User" "azure/extra-role azure/missing-grant"
 
 change "$vault" '.properties.enableRbacAuthorization = false'
 mended "a vault that ignores roles" azure/vault-access
+
+change "$vault" ".properties.accessPolicies += [.properties.accessPolicies[0] | .objectId = \"$(principal disk)\"]"
+az role assignment create --role 5b7237c5-45e1-49d6-bc18-a1f62f400748 --scope "$groups/gone" --output none \
+  --assignee-principal-type ServicePrincipal \
+  --assignee-object-id "$(arm PUT "$(identity gone)" '{"location": "westeurope"}' | json .properties.principalId)"
+mended "a needless access policy, and an identity that is left over" "azure/extra-role azure/leftover-identity"
 
 yq --inplace ".spec.platform.azure.azureAuthenticationConfig.workloadIdentities.disk.clientID = \"$(principal disk)\"" git/cluster.yaml
 mended "a principal ID as client ID" azure/client-id
