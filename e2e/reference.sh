@@ -5,6 +5,7 @@ source e2e/lib.sh
 "$REFERENCE/conform" "$(command -v hcp-identity)"
 "$REFERENCE/conform" "$(command -v hcp-identity)" --data "$REFERENCE/releases"
 scenarios=(
+  aro/
   build/
   diff/
   estate/

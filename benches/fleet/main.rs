@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stdout, reason = "the tables are the result")]
 
+mod aro;
 mod evidence;
 mod generator;
 mod growth;
@@ -38,6 +39,7 @@ const PARTS: &[(&str, Part)] = &[
     ("verify", verify::run),
     ("live-and-log", evidence::run),
     ("iam", iam::run),
+    ("aro", aro::run),
 ];
 
 /// What a part works with.

@@ -105,7 +105,8 @@ impl Selection<'_> {
             let problem = format!("`{key}` describes one cluster, and {count} are selected");
             report.add(config.finding(key, &rules::ONE_CLUSTER, problem, "select exactly one with `clusterSelector`"));
         }
-        if count == 0 && keys_for_one.is_empty() {
+        // The config that is implied where there is none has nothing to select among ARO HCP clusters.
+        if count == 0 && keys_for_one.is_empty() && (config.is_given() || self.clusters.is_empty()) {
             let problem = "no HostedCluster on Azure is selected, so nothing is done";
             let fix = "add one to the input, or correct `clusterSelector`";
             report.add(config.finding("clusterSelector", &rules::NO_CLUSTER, problem, fix));

@@ -34,6 +34,13 @@ pub fn generate<'a>(
             step(package, report);
         }
     }
+    if configs.wire.iter().any(|config| !config.is_given()) {
+        let bare = intents.iter().filter(|intent| intent.aro.as_ref().is_some_and(|aro| !aro.names_identities));
+        let problem = "the cluster names none of its 13 identities, and no config is given";
+        let unpatched =
+            |intent: &Intent| intent.platform.finding(&aro::rules::OPERATORS, problem, "add an AzureIAMConfig");
+        report.extend(bare.map(|intent| unpatched(intent).with_severity(Severity::Warning)));
+    }
     for (function, ran) in [(iam::NAME, has_iam), (wire::NAME, has_wire)] {
         if ran {
             package.report_orphans(function, &[HOSTED_CLUSTER, aro::HCP_CLUSTER, aro::CONTROL_PLANE], report);

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod adopt;
+mod aro;
 mod audit;
 mod bad_input;
 mod bootstrap;

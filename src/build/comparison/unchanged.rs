@@ -60,7 +60,7 @@ struct Summary {
     has_config: bool,
     /// A patch may delete the cluster, and so free its configs for the others.
     deletes: bool,
-    /// It has something that holds for any cluster, or a kind that is filled in.
+    /// It has something that holds for any cluster or depends on any object, or a kind that is filled in.
     gives: bool,
 }
 
@@ -85,6 +85,8 @@ impl Summary {
         let has_config = scalars.iter().any(|&(key, text)| key == "apiVersion" && text.starts_with(GROUP));
         let has_key = |keys: &[&str]| content.any(|path, _| path.last().is_some_and(|key| keys.contains(key)));
         let gives = |&(key, text): &(&str, &str)| match key {
+            // An ARO HCP cluster depends on Azure objects of any name, which another environment may hold.
+            "kind" if text != HOSTED_CLUSTER.name && cluster::is_kind(text) => true,
             "kind" => text == check::Spec::KIND || text.contains(['{', '$']),
             _ => CONTROL_PLANE_NAMES.contains(&text),
         };

@@ -212,7 +212,7 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
     let namespace = config
         .filter(|config| config.spec.on_delete == OnDelete::Delete)
         .and_then(|config| config.spec.namespace.as_ref().or(intent.namespace.written()).map(ToString::to_string));
-    let location = configured(text(&identity.location)).map(|name| name.replace(' ', ""));
+    let location = configured(text(&identity.location)).map(|name| name.replace(' ', "").to_lowercase());
     let identifiers = vec![configured(text(&identity.name)), text(&identity.group), location, namespace];
     let own = Entry {
         client_id,

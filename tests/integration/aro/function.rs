@@ -55,3 +55,10 @@ fn without_a_subscription_nothing_is_generated() {
     objects.refused("aro/unresolved-reference", "subscription");
     objects.set(IAM, "spec.subscriptionID", "5b5e0000-0000-4000-8000-000000000002").evaluate();
 }
+
+#[test]
+fn without_a_config_only_a_bare_cluster_gets_a_warning() {
+    let warnings = |command, objects: Objects| run(&[command, "-"], objects.to_documents()).exits(0).stderr;
+    assert_contains(&warnings("render", bare().without(IAM)), "add an AzureIAMConfig");
+    assert_eq!([warnings("render", estate()), warnings("iam", estate())], ["", ""]);
+}

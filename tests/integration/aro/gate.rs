@@ -183,3 +183,28 @@ fn an_assignment_may_give_way_to_a_wider_one() {
         .set(&ingress, "metadata.name", "ingress-on-network");
     passes(&before, &after, &[]);
 }
+
+#[test]
+fn the_objects_may_move_to_another_environment_and_are_still_guarded_there() {
+    let application = |name: &str| {
+        format!(
+            "---\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {name}}}\n\
+             spec: {{source: {{repoURL: 'https://example.com/fleet', path: {name}}}}}\n"
+        )
+    };
+    let (cluster, rest) = (Objects(vec![estate().get(HCP, "").clone()]), estate().without(HCP));
+    let repository =
+        Repository::with(&[("apps.yaml", &application("cluster")), ("cluster/all.yaml", &estate().to_documents())]);
+    let statuses = || {
+        ["check", "diff --fail-on destructive"].map(|it| repository.run(&format!("{it} . --previous-ref HEAD")).status)
+    };
+    repository.write(&[
+        ("apps.yaml", &(application("cluster") + &application("azure"))),
+        ("cluster/all.yaml", &cluster.to_documents()),
+        ("azure/all.yaml", &rest.to_documents()),
+    ]);
+    assert_eq!(statuses(), [0, 0]);
+    let pruned = rest.without("UserAssignedIdentity/demo-dp-disk-csi-driver");
+    repository.commit().write(&[("azure/all.yaml", &pruned.to_documents())]);
+    assert_eq!(statuses(), [1, 1]);
+}

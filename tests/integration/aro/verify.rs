@@ -86,7 +86,7 @@ fn live_says_that_it_does_not_apply() {
         "--format",
         "json",
     ]));
-    assert_eq!(run.findings(), ["warning live/not-verified"]);
+    assert_eq!(run.findings(), ["warning live/not-verified", "info live/guard"]);
     assert_contains(&run.stdout, "ARO HCP");
 }
 

@@ -32,15 +32,17 @@ struct Survey {
     unmet: HashSet<Need>,
 }
 
+/// The names of the environments that apply each object of Azure Service Operator or Cluster API.
+type Applied<'e> = HashMap<Key, HashSet<&'e str>>;
+
 #[derive(Default)]
 struct Revision<'e> {
-    /// The names of the environments that apply each object of Azure Service Operator or Cluster API.
-    applied: HashMap<Key, HashSet<&'e str>>,
+    applied: Applied<'e>,
     /// By the address of the Intent.
     clusters: HashMap<usize, Survey>,
 }
 
-/// What the ARO HCP clusters of two revisions depend on.
+/// What the ARO HCP clusters of two revisions depend on. Empty if no such object leaves an environment.
 #[derive(Default)]
 pub struct Dependencies<'e> {
     base: Revision<'e>,
@@ -56,7 +58,14 @@ impl<'e> Dependencies<'e> {
         if base.iter().flat_map(|it| &it.intents).all(|intent| intent.aro.is_none()) {
             return Self::default();
         }
-        Self { base: Revision::of(base), head: Revision::of(head) }
+        let (before, after) = (applied(base), applied(head));
+        if before.iter().all(|(key, environments)| after.get(key).is_some_and(|it| it.is_superset(environments))) {
+            return Self::default();
+        }
+        Self {
+            base: Revision { applied: before, clusters: surveys(base) },
+            head: Revision { applied: after, clusters: surveys(head) },
+        }
     }
 
     /// One change for each kind of loss.
@@ -120,36 +129,35 @@ fn change(intent: &Intent, holds: Holds, objects: &[&Dependency]) -> Option<Chan
     Some(change.at(location))
 }
 
-impl<'e> Revision<'e> {
-    fn of(environments: &'e [Environment<'e>]) -> Self {
-        let mut revision = Self::default();
-        let deployed: Vec<_> = environments.iter().filter(|it| it.deployment != Deployed::No).collect();
-        for (environment, (keys, surveys)) in deployed.iter().zip(parallel::map(&deployed, 4, |it| survey_all(it))) {
-            for key in keys {
-                revision.applied.entry(key).or_default().insert(&environment.name);
+fn applied<'e>(environments: &'e [Environment<'e>]) -> Applied<'e> {
+    let is_of_interest = |key: &&Key| key.group.ends_with(".azure.com") || key.group.ends_with("cluster.x-k8s.io");
+    let mut applied = Applied::new();
+    for environment in environments.iter().filter(|it| it.deployment != Deployed::No) {
+        embedded::with_unpacked(&environment.package, |package| {
+            let items = package.items().filter(|item| !item.outermost().header.local_config);
+            for key in items.map(Item::key).filter(is_of_interest) {
+                applied.entry(key.clone()).or_default().insert(&environment.name);
             }
-            revision.clusters.extend(surveys);
-        }
-        revision
+        });
     }
+    applied
 }
 
-/// The keys of the objects that a cluster could depend on, and a survey of each cluster.
-fn survey_all(environment: &Environment<'_>) -> (Vec<Key>, Vec<(usize, Survey)>) {
+fn surveys(environments: &[Environment<'_>]) -> HashMap<usize, Survey> {
+    parallel::map(environments, 4, survey_clusters).into_iter().flatten().collect()
+}
+
+fn survey_clusters(environment: &Environment<'_>) -> Vec<(usize, Survey)> {
+    let intents: Vec<_> = environment.intents.iter().filter(|intent| intent.aro.is_some()).collect();
+    if intents.is_empty() {
+        return Vec::new();
+    }
     embedded::with_unpacked(&environment.package, |package| {
-        let is_of_interest = |key: &&Key| key.group.ends_with(".azure.com") || key.group.ends_with("cluster.x-k8s.io");
-        let applied = package.items().filter(|item| !item.outermost().header.local_config).map(Item::key);
-        let keys = applied.filter(is_of_interest).cloned().collect();
-        let intents: Vec<_> = environment.intents.iter().filter(|intent| intent.aro.is_some()).collect();
-        if intents.is_empty() {
-            return (keys, Vec::new());
-        }
         let (aso, resources) = (Aso::new(package), Resources::new(package));
         let declarations = Declarations::new(package, &aso);
-        let surveys = parallel::map(&intents, 8, |&intent| {
+        parallel::map(&intents, 8, |&intent| {
             (address(intent), Survey::of(intent, &resources, &declarations.of(intent, |_| true)))
-        });
-        (keys, surveys)
+        })
     })
 }
 

@@ -135,6 +135,9 @@ impl Update<'_, '_> {
         [old, new]: [Setting; 2],
         adopt: impl FnOnce(&mut Intent, &Intent),
     ) -> Option<(Change, Difference)> {
+        if old.text() == new.text() {
+            return None;
+        }
         let difference = old.difference(&new);
         let location = new.location.clone().unwrap_or_else(|| self.new.intent.location.clone());
         let mut change = Change::of_value(noun, old.text(), new.text(), Some(location));

@@ -44,8 +44,7 @@ pub(super) fn compare(
         let mut audit = Audit::new(git, dump, manifests);
         match dump.cluster(git.location.object()) {
             _ if git.aro.is_some() => {
-                let problem =
-                    "the control plane of an ARO HCP cluster is the service's, so --live verifies nothing of it";
+                let problem = "the control plane of an ARO HCP cluster is the service's, so it is not verified";
                 audit.add(git.location.finding(&NOT_VERIFIED, problem, "verify it with --azure"));
             }
             // Two environments may give their clusters one name, on two management clusters.
