@@ -21,6 +21,7 @@ pub static MISSING_FIELD: Rule = Rule {
    platform:
      type: Azure
      azure:
+       tenantID: 7e4a0000-0000-4000-8000-000000000001
        azureAuthenticationConfig:
          azureAuthenticationConfigType: ManagedIdentities
          managedIdentities:

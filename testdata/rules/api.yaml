@@ -69,7 +69,7 @@ a cluster that leaves Azure:
   sound: [cluster]
   after: true
   edit: {"type: Azure": "type: None"}
-  finds: [error api/immutable was `Azure`, warning cluster/removed pruning]
+  finds: [error api/immutable the platform changes]
 
 # api/name and host names
 a name and a namespace that Azure would take:

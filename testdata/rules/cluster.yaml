@@ -13,7 +13,7 @@ another cloud:
   sound: [cluster]
   after: true
   edit: {"      location:": "      cloud: AzureUSGovernmentCloud\n      location:"}
-  finds: [error cluster/changed-in-place the cloud was AzurePublicCloud]
+  finds: [error cluster/changed-in-place the cloud changes from AzurePublicCloud]
 a patch that no longer names the cloud:
   sound: [cluster]
   before: {"      location:": "      cloud: AzureUSGovernmentCloud\n      location:"}
@@ -21,7 +21,7 @@ a patch that no longer names the cloud:
 another identity mode:
   sound: [cluster]
   before: {"Type: WorkloadIdentities": "Type: ManagedIdentities"}
-  finds: [error cluster/changed-in-place the identity mode was]
+  finds: [error cluster/changed-in-place changes from managed identities]
 
 # cluster/namespace
 a cluster of another platform with the same control-plane namespace:

@@ -31,6 +31,6 @@ a field that an unbuilt kustomization may patch in:
   edit: {"  pullSecret: {name: pull-secret}\n": ""}
   files:
     kustomization.yaml: "{resources: [now.yaml], patches: [{target: {kind: HostedCluster}, patch: '[{op: add, path: /metadata/labels, value: {}}]'}]}"
-  finds: [info build/skipped --no-build, warning api/required unless a kustomization's patch]
+  finds: [error build/skipped --no-build, warning api/required unless a kustomization's patch]
 
 # package/unreadable-file is in tests/integration/environments.rs, since it needs a folder.

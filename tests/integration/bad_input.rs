@@ -57,7 +57,7 @@ fn a_repeated_object_is_refused() {
     input.refused("package/duplicate", "appears twice");
     let twice = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n---\n".repeat(2);
     let rendered = run(&["render", "-"], twice).exits(1);
-    assert!(rendered.stdout.is_empty() && rendered.stderr.contains("first at <stdin>:1"), "{}", rendered.stderr);
+    assert!(rendered.stdout.is_empty() && rendered.stderr.contains("first: <stdin>:1"), "{}", rendered.stderr);
 }
 
 #[test]

@@ -39,10 +39,7 @@ fn runs(repository: &Repository) -> usize {
 fn without_a_builder_check_says_so_and_render_fails() {
     let repository = with_overlay(OVERLAY);
     let without = |line| Run::of(repository.command(line).env("PATH", ""));
-    assert_eq!(
-        without("check --format json .").placed_findings(),
-        ["warning build/no-builder prod/kustomization.yaml"]
-    );
+    assert_eq!(without("check --format json .").placed_findings(), ["error build/no-builder prod/kustomization.yaml"]);
     assert_contains(&without("check .").stdout, "1 environment was not built.");
     assert_eq!(without("render prod").exits(1).stdout, "");
 }
@@ -130,8 +127,10 @@ fn what_did_not_change_is_built_once() {
     let repository = with_overlay(OVERLAY);
     repository.write(&[("test/kustomization.yaml", &OVERLAY.replace("prod", "test"))]).commit();
     repository.write(&[("test/kustomization.yaml", &OVERLAY.replace("prod", "trial"))]);
-    for (line, expected) in [("check --previous-ref HEAD .", 3), ("check --no-build --previous-ref HEAD .", 0)] {
-        with_kustomize(&repository, "", line).exits(0);
+    for (line, status, expected) in
+        [("check --previous-ref HEAD .", 0, 3), ("check --no-build --previous-ref HEAD .", 1, 0)]
+    {
+        with_kustomize(&repository, "", line).exits(status);
         assert_eq!(runs(&repository), expected, "{line}");
     }
 }

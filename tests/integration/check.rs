@@ -235,11 +235,11 @@ fn a_placeholder_in_one_part_of_a_key_does_not_hide_a_change_in_another() {
 }
 
 #[test]
-fn a_past_that_cannot_be_read_is_a_warning() {
+fn a_base_revision_that_cannot_be_read_is_an_error() {
     let now = cluster("managed").to_documents();
     let files =
         folder(&[("old/a.yaml", &format!("{now}---\n{{{{ end }}}}\n")), ("old/b.yaml", "["), ("new/a.yaml", &now)]);
-    assert_eq!(in_folder(files.path(), &["new", "--previous", "old"]).findings(), ["warning package/unreadable-file"]);
+    assert_eq!(in_folder(files.path(), &["new", "--previous", "old"]).findings(), ["error build/not-judged"]);
 }
 
 #[test]

@@ -251,7 +251,7 @@ fn a_cluster_that_its_kustomization_no_longer_lists_is_removed() {
         ("b.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: b}}"),
     ]);
     repository.write(&[("kustomization.yaml", "resources: [b.yaml]")]);
-    assert_eq!(repository.check("--previous-ref HEAD ."), ["warning cluster/removed a.yaml"]);
+    assert_eq!(repository.check("--previous-ref HEAD ."), ["error cluster/removed a.yaml"]);
 }
 
 #[test]
@@ -262,7 +262,8 @@ fn exclude_leaves_files_out_of_both_revisions() {
         assert_eq!(repository.check(&format!("--previous-ref HEAD --exclude {pattern} .")), NONE, "{pattern}");
     }
     repository.write(&[("ci/check.yaml", &check_config("{exclude: ['vendor/**']}"))]);
-    assert_eq!(repository.check("--previous-ref HEAD ."), ["info build/not-judged vendor/x/b.yaml"]);
+    assert_eq!(repository.check("--previous-ref HEAD ."), ["error diff/destructive vendor/x/b.yaml"]);
+    assert_eq!(repository.commit().check("--previous-ref HEAD ."), NONE);
     repository.write(&[("ci/check.yaml", &check_config("{exclude: ['vendor', '[']}"))]);
     assert_eq!(repository.check("."), ["error config/invalid ci/check.yaml"]);
 }

@@ -4,8 +4,7 @@ use crate::support::*;
 
 const NONE: [&str; 0] = [];
 const STRANDED: [&str; 1] = ["error kms/stranded-key"];
-const AT_RISK: [&str; 1] = ["warning kms/stranded-key"];
-const REMOVED: [&str; 1] = ["warning cluster/removed"];
+const REMOVED: [&str; 1] = ["error cluster/removed"];
 const AZURE: &str = "spec.secretEncryption.kms.azure";
 const RETIRED: &str = "metadata.annotations.hcp-identity.io/retired-keys";
 
@@ -60,11 +59,11 @@ fn a_changed_infra_id_is_found_by_name_and_place() {
 fn twins_that_both_move_cannot_be_paired() {
     let (one, two) = (keyed("v1"), keyed("v2"));
     let findings = in_folders(&[("a/c.yaml", &one), ("b/c.yaml", &two)], &[("x/c.yaml", &two), ("y/c.yaml", &two)]);
-    assert_eq!(findings, ["warning cluster/unpaired"; 2]);
+    assert_eq!(findings, ["error cluster/unpaired"; 2]);
 }
 
 #[test]
-fn a_cluster_that_would_be_pruned_is_a_warning() {
+fn a_cluster_that_would_be_pruned_is_an_error() {
     let other = Objects::parse("{apiVersion: v1, kind: Namespace, metadata: {name: clusters}}");
     assert_eq!(after(&keyed("v1"), &other), REMOVED);
     let marked = keyed("v1").set(CLUSTER, "metadata.annotations.hcp-identity.io/decommission", "'true'");
@@ -248,9 +247,7 @@ fn without_a_builder_an_included_kustomization_may_be_deployed_too() {
         let own = [("prod/kustomization.yaml", &listing), ("prod/c.yaml", cluster)];
         [own, [("staging/kustomization.yaml", &overlay), ("staging/key.yaml", &patch)]].concat()
     };
-    let mut findings = in_folders(&files(&old), &files(&new));
-    findings.retain(|finding| !finding.contains("build/"));
-    assert_eq!(findings, AT_RISK);
+    assert!(in_folders(&files(&old), &files(&new)).contains(&STRANDED[0].into()));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `--previous-ref` finds the past wherever Git keeps it, or says that it cannot.
+//! `--previous-ref` finds the base revision wherever Git keeps it, or says that it cannot.
 
 use std::fs;
 
@@ -40,7 +40,7 @@ fn in_a_submodule_that_moved_on() {
     }
     outer.git(&["update-index", "--cacheinfo", &format!("160000,{},fleet", "1".repeat(40))]);
     outer.git(&["commit", "--quiet", "--message", "a commit that was never fetched"]);
-    assert_eq!(outer.check("--previous-ref HEAD ."), ["warning package/unreadable-file fleet"]);
+    assert_eq!(outer.check("--previous-ref HEAD ."), ["error build/not-judged fleet"]);
 }
 
 #[cfg(unix)]
@@ -71,12 +71,12 @@ fn where_a_cluster_was_moved_from() {
 fn an_earlier_file_that_cannot_be_read_is_reported_if_it_may_hide_a_cluster() {
     let repository = Repository::with(&[("a.yaml", &format!("{}spec: [\n", keyed("v1"))), ("b.yaml", "a: [")]);
     repository.write(&[("a.yaml", &keyed("v2")), ("b.yaml", "")]);
-    assert_eq!(repository.check("--previous-ref HEAD ."), ["warning package/unreadable-file a.yaml"]);
-    assert_contains(&repository.run("check --previous-ref HEAD a.yaml").stdout, "in the previous revision");
+    assert_eq!(repository.check("--previous-ref HEAD ."), ["error build/not-judged a.yaml"]);
+    assert_contains(&repository.run("check --previous-ref HEAD a.yaml").stdout, "in the base revision");
 
-    fs::write(repository.path("a.yaml"), b"kind: \xff").unwrap();
+    fs::write(repository.path("a.yaml"), [keyed("v1").as_bytes(), b"# caf\xe9"].concat()).unwrap();
     repository.commit().write(&[("a.yaml", &keyed("v2"))]);
-    assert_eq!(repository.check("--previous-ref HEAD ."), ["warning package/unreadable-file a.yaml"]);
+    assert_eq!(repository.check("--previous-ref HEAD ."), ["error build/not-judged a.yaml"]);
 }
 
 #[test]
@@ -89,5 +89,5 @@ fn a_first_commit_is_compared_with_the_empty_tree() {
 #[test]
 fn a_previous_file_without_objects_is_no_clean_comparison() {
     let repository = Repository::with(&[("old.yaml", ""), ("new.yaml", &keyed("v2"))]);
-    assert_eq!(repository.check("--previous old.yaml new.yaml"), ["warning build/no-objects "]);
+    assert_eq!(repository.check("--previous old.yaml new.yaml"), ["error build/no-objects "]);
 }

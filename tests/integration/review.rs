@@ -59,8 +59,8 @@ fn a_change_to_what_is_generated_is_shown_at_its_cluster() {
     let files = folder(&[("old.yaml", &with_iam().to_documents()), ("new.yaml", &moved.to_documents())]);
     let arguments = ["check", "--format", "json", "new.yaml", "--previous", "old.yaml"];
     let run = Run::of(binary().current_dir(&files).args(arguments)).exits(1);
-    assert_eq!(run.findings(), ["error aso/frozen-field"]);
-    let result = &run.results()[0];
+    assert_eq!(run.findings(), ["error diff/destructive", "error aso/frozen-field"]);
+    let result = &run.results()[1];
     assert_eq!([&result["file"]["path"], &result["resourceRef"]["kind"]], ["new.yaml", "HostedCluster"]);
     assert_contains(result["tags"]["generated"].as_str().unwrap(), "UserAssignedIdentity");
 }

@@ -96,7 +96,9 @@ fn what_the_service_makes_for_itself_is_no_excess() {
     let with = |extra| against(&[dumps("demo"), vec![subnet(json!({})), extra]].concat()).findings();
     let trusting = |name, subject| {
         let id = format!("{}/federatedIdentityCredentials/one", identity(name)["id"].as_str().unwrap());
-        with(json!({"id": id, "issuer": "https://oidc.example.com/demo", "subject": subject, "audiences": ["openshift"]}))
+        with(
+            json!({"id": id, "issuer": "https://oidc.example.com/demo", "subject": subject, "audiences": ["openshift"]}),
+        )
     };
     let operand = "system:serviceaccount:openshift-image-registry:registry";
     assert_eq!(trusting("dp-image-registry", operand), [""; 0]);
@@ -115,7 +117,8 @@ fn what_the_service_makes_for_itself_is_no_excess() {
 
 #[test]
 fn all_that_exists_is_adopted() {
-    let files = folder(&[("cluster.json", &as_in_azure().to_string()), ("dump.json", &json!(dumps("keys")).to_string())]);
+    let files =
+        folder(&[("cluster.json", &as_in_azure().to_string()), ("dump.json", &json!(dumps("keys")).to_string())]);
     let words = ["iam", "cluster.json", "--azure", "dump.json", "--format", "terraform"];
     let run = Run::of(binary().current_dir(&files).args(words)).exits(0);
     assert_eq!(run.stderr, "");

@@ -106,7 +106,7 @@ fn a_folder_that_nothing_deploys_any_more_is_a_removed_cluster() {
     let renamed = flux.replace("name: a", "name: b");
     let with_flux = |flux| [&listed[..], &[("flux.yaml", flux)]].concat();
     for (before, after) in [(listed.to_vec(), plain.to_vec()), (with_flux(flux), with_flux(&renamed))] {
-        assert!(diff_files(&before, &after, &[]).stdout.starts_with("No changes"));
+        assert_contains(&diff_files(&before, &after, GATE).exits(0).stdout, "No changes");
     }
 }
 
@@ -127,7 +127,7 @@ fn what_is_not_built_is_neither_removed_nor_unchanged() {
     for (before, after) in [(&built, &broken), (&broken, &built)] {
         let run = diff_files(before, after, &["--format", "json"]).exits(0);
         assert_eq!(changes_of(&run), Vec::<Json>::new());
-        assert!(run.findings().contains(&"warning diff/not-compared".into()), "{:?}", run.findings());
+        assert!(run.findings().contains(&"error diff/not-compared".into()), "{:?}", run.findings());
         for format in ["text", "markdown"] {
             let shown = diff_files(before, after, &[GATE, &["--format", format]].concat()).exits(1).stdout;
             assert!(shown.contains("could not be compared") && !shown.contains("No changes"), "{shown}");

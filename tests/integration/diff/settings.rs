@@ -118,7 +118,7 @@ fn a_provider_that_leaves_the_encryption_config_is_a_lost_key() {
 
     let [before, after] = [&["new", "old"][..], &["new"]].map(|names| with_keys(names).without(CLUSTER));
     let run = diff(&before, &after, &["--format", "json", "--fail-on", "destructive"]).exits(1);
-    assert_eq!(run.findings(), ["warning diff/not-compared"]);
+    assert_eq!(run.findings(), ["error kms/stranded-key"]);
 }
 
 #[test]
@@ -247,7 +247,7 @@ fn a_signing_key_is_compared_by_its_public_id_and_never_shown() {
         assert!(shown.contains("the signing key changes") && !shown.contains("hunter"), "{shown}");
     }
     let encrypted = diff(&with_key("ENC[a]"), &with_key("ENC[b]"), &["--format", "json"]);
-    assert_eq!(encrypted.findings(), ["warning diff/not-compared"]);
+    assert_eq!(encrypted.findings(), ["error diff/not-compared"]);
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! What neither `check --previous-ref` nor `diff --fail-on destructive` may let through, and what both must.
 
+mod coverage;
+mod exceptions;
+mod skipping;
+
 use crate::support::*;
 
 type Files<'f> = &'f [(&'f str, &'f str)];
@@ -7,8 +11,8 @@ type Files<'f> = &'f [(&'f str, &'f str)];
 const NAMESPACE: &str = "{apiVersion: v1, kind: Namespace, metadata: {name: clusters}}";
 const ENCRYPTION: &str = "spec.secretEncryption";
 const STRANDED: &str = "error kms/stranded-key";
-const REMOVED: &str = "warning cluster/removed";
-const NOT_JUDGED: &str = "warning build/not-judged";
+const REMOVED: &str = "error cluster/removed";
+const NOT_JUDGED: &str = "error build/not-judged";
 
 /// An empty text in `changes` deletes its file.
 fn changed(files: Files<'_>, changes: Files<'_>) -> Repository {
@@ -25,7 +29,8 @@ fn stops(files: Files<'_>, changes: Files<'_>, finding: &str) {
     let repository = changed(files, changes);
     let findings = repository.run("check --format json --previous-ref HEAD .").findings();
     assert!(findings.iter().any(|it| it == finding), "{findings:?}");
-    repository.run("diff --fail-on destructive --previous-ref HEAD .").exits(1);
+    let diff = repository.run("diff --fail-on destructive --previous-ref HEAD .").exits(1);
+    assert!(!diff.stdout.contains("No changes"), "{}", diff.stdout);
 }
 
 /// Gives the notes of `check`.
@@ -59,12 +64,12 @@ fn secret(data: &str) -> String {
 }
 
 #[test]
-fn a_cluster_with_a_misspelt_kind_in_the_past_is_not_just_new() {
+fn a_cluster_with_a_misspelt_kind_in_the_base_revision_is_not_just_new() {
     for (right, wrong) in
         [("HostedCluster", "HostedClustr"), ("openshift.io/v1", "openshift.com/v1"), ("kind:", "knid:")]
     {
         let before = keyed("v1").replacen(right, wrong, 1).replacen("\"kind\":\"HostedCluster", "\"knid\":\"", 1);
-        stops(&[("a.yaml", &before)], &[("a.yaml", &keyed("v2"))], "warning package/unreadable-file");
+        stops(&[("a.yaml", &before)], &[("a.yaml", &keyed("v2"))], NOT_JUDGED);
     }
 }
 
@@ -136,7 +141,9 @@ fn a_deployer_that_nothing_applies_any_more_takes_its_cluster_along() {
 fn a_cluster_that_moves_out_of_a_deployed_folder_is_removed() {
     let files = [("flux.yaml", &*flux("a", "prod")), ("prod/ns.yaml", NAMESPACE), ("prod/a.yaml", &*keyed("v1"))];
     stops(&files, &[("prod/a.yaml", ""), ("archive/a.yaml", &keyed("v1"))], REMOVED);
-    passes(&files, &[("prod/a.yaml", ""), ("live/a.yaml", &keyed("v1")), ("flux.yaml", &flux("a", "live"))]);
+    let moved = [("prod/a.yaml", ""), ("live/a.yaml", files[2].1), ("flux.yaml", &flux("a", "live"))];
+    stops(&files, &moved, REMOVED);
+    passes(&files, &[&moved[..], &[("prod/ns.yaml", ""), ("live/ns.yaml", NAMESPACE)]].concat());
     assert_eq!(passes(&files, &[("flux.yaml", &flux("b", "prod"))]), ["info cluster/removed"]);
 }
 
@@ -180,11 +187,9 @@ const CHART: (&str, &str) = ("chart/Chart.yaml", "{apiVersion: v2, name: chart, 
 #[test]
 fn a_values_file_that_nothing_uses_is_not_passed_in_silence() {
     let files = [CHART, ("chart/templates/a.yaml", &*keyed("v1")), ("chart/values-prod.yaml", "key: v1")];
-    let findings = changed(&files, &[("chart/values-prod.yaml", "key: v2")]).check("--no-build --previous-ref HEAD .");
-    assert!(findings.contains(&format!("{NOT_JUDGED} chart/values-prod.yaml")), "{findings:?}");
-    let findings =
-        changed(&files, &[("chart/values-prod.yaml", "key: v1 # ours")]).check("--no-build --previous-ref HEAD .");
-    assert!(findings.iter().all(|it| it.starts_with("info")), "{findings:?}");
+    let check = |values| changed(&files, &[(files[2].0, values)]).run("check --no-build --previous-ref HEAD .");
+    assert_contains(&check("key: v2").exits(1).stdout, "chart/values-prod.yaml");
+    check("key: v1 # ours").exits(0);
 }
 
 #[test]
@@ -194,7 +199,7 @@ fn a_chart_counts_if_a_file_that_it_reads_or_a_chart_that_it_wraps_may_make_a_cl
     let packed = [CHART, ("chart/charts/inner-1.0.0.tgz", "packed")];
     let wrapping = CHART.1.replace('}', ", dependencies: [{name: inner, repository: 'https://example.com'}]}");
     for (files, finding) in [
-        (&reading[..], "info build/skipped"),
+        (&reading[..], "error build/skipped"),
         // What cannot be unpacked may hold anything.
         (&packed, "warning build/failed"),
         (&[(CHART.0, &wrapping)], "info build/elsewhere"),
@@ -204,7 +209,7 @@ fn a_chart_counts_if_a_file_that_it_reads_or_a_chart_that_it_wraps_may_make_a_cl
 }
 
 #[test]
-fn a_config_that_is_given_has_a_past_too() {
+fn a_config_that_is_given_has_a_base_revision_too() {
     let config = read("functions/iam/example/first-pass/config.yaml");
     let files = [
         ("iam.yaml", &*config),
@@ -227,15 +232,6 @@ fn a_function_that_its_kustomization_drops_is_gone_though_its_file_stays() {
     let run = changed(&files, &[(files[0].0, "resources: [a.yaml]")]).run(line).exits(1);
     assert_contains(&run.stdout, "the iam config is removed");
     changed(&files, &[(files[0].0, "")]).run(line).exits(0);
-}
-
-#[test]
-fn a_change_that_excludes_a_cluster_says_so() {
-    let config =
-        "{apiVersion: hcp-identity.io/v1, kind: AzureIdentityCheck, metadata: {name: a}, spec: {exclude: [a.yaml]}}";
-    let (files, changes) = ([("a.yaml", &*keyed("v1")), ("check.yaml", config)], [("a.yaml", &*keyed("v2"))]);
-    assert_eq!(passes(&files[..1], &[changes[0], files[1]]), ["info build/not-judged"]);
-    assert!(passes(&files, &changes).is_empty());
 }
 
 #[test]
