@@ -134,17 +134,16 @@ impl ClusterFilter {
 
 /// For a command that runs none of `check`'s rules.
 pub fn load(input: &Input) -> Result<Revision> {
-    let mut revision = load_for(Purpose::Review, input)?;
-    // The `wire` config that is implied where there is none has nothing to select among workloads and ARO HCP clusters.
-    let is_fault = |finding: &Finding| finding.rule != &NO_CLUSTER || finding.object.is_some();
-    revision.intent_report = std::mem::take(&mut revision.intent_report).into_iter().filter(is_fault).collect();
-    Ok(revision)
+    load_for(Purpose::Review, input)
 }
 
 pub fn load_for(purpose: Purpose, input: &Input) -> Result<Revision> {
     let mut revision = input.loader(purpose, Vec::new())?.revision()?;
     let deployed = revision.environments.iter().filter(|it| it.deployment != Deployed::PossiblyBase);
     revision.report.extend(deployed.flat_map(|it| misspelt_clusters(&it.package)));
+    // The `wire` config that is implied where there is none has nothing to select among workloads and ARO HCP clusters.
+    let is_fault = |finding: &Finding| finding.rule != &NO_CLUSTER || finding.object.is_some();
+    revision.intent_report = std::mem::take(&mut revision.intent_report).into_iter().filter(is_fault).collect();
     Ok(revision)
 }
 

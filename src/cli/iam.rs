@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::driver::{self, ClusterFilter};
 use super::{Outcome, dumps, input, output};
+use crate::build::Purpose;
 use crate::functions::findings::Policy;
 use crate::functions::iam::formats::{self, Format};
 use crate::functions::iam::{self, Cluster, Replaced, adopt};
@@ -38,7 +39,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         "--format config pins what exists, so it needs --azure DUMP"
     );
     input::ensure_one_stdin(arguments.input.paths.iter().chain(&arguments.azure))?;
-    let mut revision = driver::load(&arguments.input.without(&arguments.azure))?;
+    let mut revision = driver::load_for(Purpose::Iam, &arguments.input.without(&arguments.azure))?;
     // A cluster that was not read would be missing from the output, and Terraform would delete its identities.
     let as_error = |it: Finding| if it.severity == Severity::Warning { it.with_severity(Severity::Error) } else { it };
     let mut report: Report = std::mem::take(&mut revision.report).into_iter().map(as_error).collect();
