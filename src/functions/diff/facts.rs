@@ -9,6 +9,7 @@ use crate::azure::{Cloud, ResourceId};
 use crate::cluster::{COMPONENTS, Component, Mode};
 use crate::intent::release::{ClusterRelease, LackingMode, ReleaseChange};
 use crate::intent::{CredentialsVault, Intent, Value};
+use crate::krm::FieldState;
 
 /// A step for the value at one path of the Intent. `$read` makes a [`Fact`] of it.
 macro_rules! step {
@@ -65,7 +66,10 @@ fn decommission(steps: &mut Steps<'_>) {
 fn account(steps: &mut Steps<'_>) {
     let is_running = steps.is_running();
     let cloud = |cloud: &Value<&Cloud>| Fact::shown_as(cloud, |cloud| Some(cloud.name.into()));
-    strands_resources(step!(steps, "the cloud", account.cloud, cloud).filter(|_| is_running));
+    // A patch that names no cloud leaves it as it is.
+    let names_cloud = |it: &Intent| it.looks_whole || it.account.cloud.location().state() != FieldState::Missing;
+    let is_known = names_cloud(steps.current()) && names_cloud(steps.target());
+    strands_resources(step!(steps, "the cloud", account.cloud, cloud).filter(|_| is_running && is_known));
     strands_resources(step!(steps, "the tenant", account.tenant, Fact::of).filter(|_| is_running));
     step!(steps, "the subscription", account.subscription, Fact::of);
     step!(steps, "the resource group", account.resource_group, Fact::of);
