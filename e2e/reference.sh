@@ -4,17 +4,9 @@ source e2e/lib.sh
 : "${REFERENCE:?name the folder with the reference results}"
 "$REFERENCE/conform" "$(command -v hcp-identity)"
 "$REFERENCE/conform" "$(command -v hcp-identity)" --data "$REFERENCE/releases"
-scenarios=(
-  aro/
-  build/
-  diff/
-  estate/
-  guard/
-  lifecycle/
-  rules/
-  verify/
-)
-"$REFERENCE/play" "$(command -v hcp-identity)" "${scenarios[@]}"
+"$REFERENCE/play" "$(command -v hcp-identity)" aro/ build/ diff/ estate/ gate/ guard/ keys/ lifecycle/ reports/ rules/ verify/
+"$REFERENCE/reproduce" "$(command -v hcp-identity)" builders deployers
+"$REFERENCE/admit" "$(command -v hcp-identity)"
 
 # The clusters and configs in these lists are dummies, so a run may fail. It must still give back every item.
 items() { sed -n '/^items:/,/^[a-z]/{/^[a-z]/!p}'; }

@@ -1,0 +1,8 @@
+releases:
+- name: prod
+  chart: ./chart
+  values:
+  - settings/prod.yaml
+  set:
+  - name: key.name
+    value: prod

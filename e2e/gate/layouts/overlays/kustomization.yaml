@@ -1,0 +1,3 @@
+resources:
+- prod
+- test

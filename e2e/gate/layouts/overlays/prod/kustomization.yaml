@@ -1,0 +1,9 @@
+namespace: prod
+resources:
+- ../base
+components:
+- ../keys
+configMapGenerator:
+- name: keys
+  envs:
+  - keys.env
