@@ -48,6 +48,7 @@ fn each_function_definition_has_the_current_schema() {
 #[test]
 fn the_readme_shows_what_the_commands_print() {
     let readme = read("README.md");
+    assert_contains(&readme, &read("examples/aro/cluster/iam.yaml"));
     let examples: Vec<_> = readme.split("\n$ hcp-identity ").skip(1).collect();
     assert!(!examples.is_empty());
     for example in examples {
