@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Starts etcd and kube-apiserver on loopback, and applies every example to them.
 source e2e/lib.sh
-: "${CRDS:?name a folder with the CRDs that docs/development.md lists}"
+: "${CRDS:?name a folder with the CRDs that docs/testing.md lists}"
 source e2e/control-plane.sh
 
 apply() { kubectl apply --server-side --validate=strict "$@" --filename - >/dev/null; }

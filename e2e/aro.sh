@@ -2,7 +2,7 @@
 # ARO HCP under real kustomize, kpt and flux, and on a real API server with the CRDs. No controller is run.
 source e2e/lib.sh
 source e2e/iam/lib.sh
-: "${CRDS:?name a folder with the CRDs that docs/development.md lists}"
+: "${CRDS:?name a folder with the CRDs that docs/testing.md lists}"
 source e2e/control-plane.sh
 example=examples/aro/cluster
 config=$example/iam.yaml

@@ -2,7 +2,7 @@
 # `iam` for Azure Service Operator, on a real API server with its CRDs. The operator and Argo CD are not run.
 source e2e/lib.sh
 source e2e/iam/lib.sh
-: "${CRDS:?name a folder with the CRDs that docs/development.md lists}"
+: "${CRDS:?name a folder with the CRDs that docs/testing.md lists}"
 source e2e/control-plane.sh
 
 kinds=userassignedidentities,federatedidentitycredentials,roleassignments

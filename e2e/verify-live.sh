@@ -2,7 +2,7 @@
 # Applies a control plane to a real API server and dumps it with the script of `verify --collect`. Then breaks each
 # thing in turn, sees it found, runs the printed cure, and sees it clean again.
 source e2e/lib.sh
-: "${CRDS:?name a folder with the CRDs that docs/development.md lists}"
+: "${CRDS:?name a folder with the CRDs that docs/testing.md lists}"
 source e2e/control-plane.sh
 parts=$PWD/testdata/parts guard=$PWD/functions/guard/example stale=0c0ffee0-1111-4222-8333-444455556666
 cd "$SCRATCH" || exit
