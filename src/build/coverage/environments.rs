@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::clusters::holds_cluster;
-use super::{Change, Content, Revision, WAY_OUT};
+use super::{Change, Content, Revision, WAY_OUT, listing};
 use crate::build::comparison::{ChangedFile, Pair, Side};
 use crate::build::data::Data;
 use crate::build::origins;
@@ -86,7 +86,12 @@ pub(super) fn unchecked(change: &Change<'_>) -> Vec<Finding> {
                 Extent::Surroundings => gap.plan.inputs.folder.is_some() || own.names_cluster(gap, change),
                 _ => own.gives_cluster_values(gap) || own.names_cluster(gap, change),
             };
-            if is_touched && matters() && reported.insert(&gap.plan.name) {
+            let lists_otherwise = || {
+                let listed = |gaps: &Gaps<'_>, gap: &Gap| listing::of(&gap.plan, gaps.settings(gap), change.clusters);
+                let now = listed(own, gap);
+                !now.is_empty() && counterpart.is_none_or(|it| listed(other, it) != now)
+            };
+            if is_touched && (matters() || lists_otherwise()) && reported.insert(&gap.plan.name) {
                 findings.push(not_checked(gap, side, counterpart));
             }
         }

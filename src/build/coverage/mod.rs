@@ -8,6 +8,7 @@ mod content;
 mod documents;
 pub mod environments;
 mod harmless;
+mod listing;
 pub mod notes;
 mod signs;
 

@@ -62,6 +62,32 @@ fn a_remote_chart_counts_if_it_gets_values_for_keys() {
 }
 
 #[test]
+fn a_remote_chart_counts_as_far_as_its_values_list_a_folder_with_a_cluster() {
+    let values = "{default: {server: east}, apps: {shop: {source: {path: shop}, wave: one}, \
+        prod: {source: {path: ./prod}, prune: false}}}";
+    let kustomization = "helmCharts: [{name: apps, repo: 'https://example.com/charts', valuesFile: values.yaml}]";
+    let places: [(&str, &dyn Fn(&str) -> String, &str); 2] = [
+        ("apps/values.yaml", &str::to_owned, "error build/remote"),
+        ("app.yaml", &remote_chart, "error build/elsewhere"),
+    ];
+    for (name, holding, finding) in places {
+        let files = [
+            ("prod/a.yaml", &*keyed("v1")),
+            ("apps/kustomization.yaml", kustomization),
+            ("apps/values.yaml", "{}"),
+            (name, &*holding(values)),
+        ];
+        for (old, new) in [("./prod", "elsewhere"), ("prune: false", "prune: true"), ("east", "west")] {
+            stops(&files, &[(name, &holding(&values.replace(old, new)))], finding);
+        }
+        for (old, new) in [("one", "two"), ("shop: {", "new: {source: {chart: new}}, shop: {")] {
+            let repository = changed(&files, &[(name, &holding(&values.replace(old, new)))]);
+            repository.run("check --previous-ref HEAD .").exits(0);
+        }
+    }
+}
+
+#[test]
 fn a_hidden_folder_counts() {
     stops(&[(".deploy/a.yaml", &keyed("v1")), ("ns.yaml", NAMESPACE)], &[(".deploy/a.yaml", &keyed("v2"))], STRANDED);
 }
