@@ -26,7 +26,7 @@ const MAX_DEPENDENCY_DEPTH: usize = 16;
 /// Where the copy of the chart stands in the scratch folder.
 const COPY: &str = "/chart";
 
-/// A chart whose files hold none of these words cannot produce an object that is judged.
+/// A chart whose files hold none of these words cannot produce an object that is checked.
 pub const JUDGED_WORDS: [&str; 10] = [
     "HostedCluster",
     "SecretProviderClass",

@@ -48,7 +48,7 @@ struct Folder {
     path: PathBuf,
     file: PathBuf,
     plan: Plan,
-    /// It cannot be built alone, or cannot produce anything that is judged.
+    /// It cannot be built alone, or cannot produce anything that is checked.
     is_inert: bool,
 }
 
@@ -105,9 +105,9 @@ impl EnvironmentFinder<'_> {
             let plan = Plan::of_folder(tree, path, |inputs| Ok(Release::local(repository, path, inputs)?.recipe()));
             let is_library = repository.document(file).is_ok_and(|chart| chart.get("type").text() == "library");
             let words = [&JUDGED_WORDS[..], &deployer::WORDS].concat();
-            let is_judged = plan.inputs.may_mention(&words);
+            let is_checked = plan.inputs.may_mention(&words);
             let mut folder = Folder { path: path.into(), file: file.clone(), plan, is_inert: is_library };
-            folder.is_inert |= !is_judged && !self.is_named(&folder);
+            folder.is_inert |= !is_checked && !self.is_named(&folder);
             folders.push(folder);
         }
         let in_charts: HashSet<_> = folders.iter().flat_map(|chart| chart.plan.inputs.files.clone()).collect();
@@ -298,7 +298,7 @@ impl EnvironmentFinder<'_> {
 }
 
 impl Folder {
-    /// Its files are judged with what includes it or, if nothing does, as they are.
+    /// Its files are checked with what includes it or, if nothing does, as they are.
     fn is_component(&self) -> bool {
         self.is_inert && !self.file.ends_with(chart::FILE_NAME)
     }

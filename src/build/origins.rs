@@ -29,7 +29,7 @@ struct Built {
     texts: Vec<Text>,
 }
 
-/// What stands for the file of a built object. It starts with the folder, so that the nearest config can be told.
+/// What stands for the file of a built object. It starts with the folder, so that the closest config can be found.
 pub fn name_for(plan: &Plan, side: Side) -> String {
     let folder = plan.shown_folder.as_ref().filter(|folder| *folder != ".").map(|folder| format!("{folder}/"));
     let revision = if side == Side::Base { " in the base revision" } else { "" };

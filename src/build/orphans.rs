@@ -56,7 +56,7 @@ fn mark_deployers(before: &Layout, then: &Tree, after: &mut Layout, now: &Tree) 
     }
 }
 
-/// Keeps the objects that lose their deployer, such as the Secret with a key, from being judged with a cluster still.
+/// Keeps the objects that lose their deployer, such as the Secret with a key, from still being checked with a cluster.
 /// What becomes of a cluster that does so is for the pairing to say.
 fn set_aside_dropped(before: &Layout, then: &Tree, after: &mut Layout, now: &Tree) {
     let texts = before.plans.iter().filter(|plan| plan.deployment.is_some()).flat_map(|plan| &plan.inputs.texts);

@@ -22,7 +22,7 @@ pub struct Plan {
     pub inputs: Inputs,
     /// For one that a Flux or Argo CD object deploys.
     pub deployment: Option<Deployment>,
-    /// It has no cluster, and what deployed it in the revision before does so no more.
+    /// It has no cluster, and what deployed it in the base revision does so no more.
     pub is_dropped: bool,
     /// For a kustomization that may be a mere base: the environments that include it and change it.
     pub includers: Vec<Includer>,
@@ -51,7 +51,7 @@ pub struct Includer {
 /// What is learnt about an environment while its recipe is worked out, even if that fails.
 #[derive(Clone, Default)]
 pub struct Inputs {
-    /// The real files that belong to it, and so are not judged by themselves.
+    /// The real files that belong to it, and so are not checked by themselves.
     pub files: Vec<PathBuf>,
     /// Its texts, in the order in which they take effect. The last is the environment's own file.
     pub texts: Vec<Text>,

@@ -20,7 +20,7 @@ pub struct Shares {
 
 /// Moves each object to the one environment with a cluster in whose namespace, or control plane, it lies.
 ///
-/// Repositories often keep a cluster apart from its Deployments or its Azure objects, which are judged together.
+/// Repositories often keep a cluster apart from its Deployments or its Azure objects, which are checked together.
 pub fn gather(parts: &mut [Part]) {
     let mut claims: HashMap<String, HashSet<usize>> = HashMap::new();
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.deployment == Deployed::Yes) {

@@ -43,8 +43,9 @@ pub static FOREIGN_CODE: Rule = Rule {
     family: Family::Build,
     severity: Severity::Warning,
     summary: "An environment needs a function, a plugin or Jsonnet, which hcp-identity never runs.",
-    help: "A pull request must not be able to run code in the job that reviews it. `check` judges the rest of the \
-        environment, and `render` fails. Build it in a step that you trust, and check its output: `check new.yaml --previous old.yaml`.",
+    help: "A pull request must not be able to run code in the job that reviews it. `check` checks the rest of the \
+        environment, and `render` fails. Build it in a step that you trust, and run `check NEW --previous OLD` on its \
+        output.",
     example: None,
 };
 
@@ -106,8 +107,8 @@ pub static REMOTE: Rule = Rule {
     severity: Severity::Warning,
     summary: "An environment needs a remote base, file or chart, and nothing is fetched unless you ask.",
     help: "Pass `--allow-remote` if the job may reach what the input names, or copy the base or chart into the \
-        repository. Until then `check` judges the rest of the environment, and `render` fails. A project's release \
-        manifest or CRDs get a note, if the rest builds and holds no HostedCluster.",
+        repository. Until then `check` checks the rest of the environment, and `render` fails. A project's release \
+        manifest or CRDs get a note, if the rest builds and holds no cluster.",
     example: None,
 };
 
@@ -137,6 +138,6 @@ pub static UNKNOWN_VALUES: Rule = Rule {
     severity: Severity::Warning,
     summary: "Variables or Helm values come from a ConfigMap or Secret that is not in the repository, or is encrypted.",
     help: "The environment is built without them: an unknown `${VARIABLE}` stays as it is, and a chart keeps its \
-        other values. A key or an ID that is set there is not guarded. It is a note if no HostedCluster is concerned.",
+        other values. A key or an ID that is set there is not checked. It is a note if the environment has no cluster.",
     example: None,
 };

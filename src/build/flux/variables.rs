@@ -108,7 +108,7 @@ impl Variables {
         Ok(result + text)
     }
 
-    /// `form` is what stands between the braces. `None` if its value cannot be told.
+    /// `form` is what stands between the braces. `None` if its value is not known.
     fn value_of(&self, form: &str, depth: usize, budget: &Budget) -> Parsed<Option<String>> {
         if let Some(name) = form.strip_prefix('#') {
             return Ok(self.get(name).map(|value| value.len().to_string()));

@@ -136,7 +136,7 @@ impl<'s> Scan<'s> {
             && kustomization.get("transformers").items().iter().all(is_ours)
     }
 
-    /// The entry as the copy has it. What is remote or foreign is left out, so that the rest can still be judged.
+    /// The entry as the copy has it. What is remote or foreign is left out, so that the rest can still be checked.
     fn kept_entry(&mut self, folder: &Path, key: &str, entry: Value) -> Option<Value> {
         match self.entry(folder, key, entry.text()) {
             Ok(Some(real_name)) => Some(Value::String(real_name)),

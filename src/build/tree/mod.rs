@@ -48,7 +48,7 @@ pub struct Tree {
     bounds: RefCell<Bounds>,
     /// How the user spells each real path that was named or walked.
     names: RefCell<BTreeMap<PathBuf, PathBuf>>,
-    /// A path of the past, and the path of the present that it stands for.
+    /// A path of the base revision, and the path of the head that it stands for.
     alias: Option<(PathBuf, PathBuf)>,
     sources: RefCell<HashMap<PathBuf, &'static Source>>,
     contents: RefCell<HashMap<PathBuf, Arc<[u8]>>>,
