@@ -62,7 +62,6 @@ const AXES: &[Axis] = &[
         small: 200,
         prepare: retired_keys,
     },
-    Axis { name: "`check --no-build`, one kustomization with a patch for each cluster", small: 200, prepare: patches },
     Axis { name: "`check`, CAPZ namespaces that share one identity", small: 1000, prepare: shared_identity },
     Axis { name: "`check`, workloads that each have a class and an identity", small: 200, prepare: workloads },
     Axis { name: "`render`, CAPZ tenants", small: 500, prepare: tenants },
@@ -98,20 +97,6 @@ fn retired_keys(count: usize, folder: &Path) -> Result<Job> {
     });
     write_file(folder.join("after/clusters.yaml"), rotated.chain(configs))?;
     Ok(Job::in_folder(&[BINARY, "check", "after", "--previous", "before"], folder))
-}
-
-fn patches(count: usize, folder: &Path) -> Result<Job> {
-    write_file(folder.join("clusters.yaml"), clusters("workload", count)?)?;
-    let patch = |n| {
-        format!(
-            "- target: {{kind: HostedCluster, name: c{n:05}}}
-  patch: '[{{op: replace, path: /spec/platform/azure/location, value: westus3}}]'\n"
-        )
-    };
-    let head = "resources: [clusters.yaml]\npatches:\n".to_owned();
-    write_file(folder.join("kustomization.yaml"), [head].into_iter().chain((0..count).map(patch)))?;
-    // With a builder, this would measure kustomize.
-    Ok(Job::in_folder(&[BINARY, "check", "--no-build", "."], folder))
 }
 
 fn capz_cluster(n: usize, spec: &str) -> String {
