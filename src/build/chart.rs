@@ -7,7 +7,7 @@ use super::arguments::Form;
 use super::budget::Budget;
 use super::data::Data;
 use super::packed;
-use super::plan::{Inputs, Role, mentions};
+use super::plan::{EnvironmentRole, Inputs, mentions};
 use super::recipe::Recipe;
 use super::repository::{Repository, elsewhere};
 use super::tools::{Argument, Files, failure};
@@ -133,7 +133,7 @@ impl<'r> Release<'r> {
     }
 
     pub fn values_file(&mut self, file: &Path, inputs: &mut Inputs) -> Parsed<()> {
-        inputs.add(self.repository.tree, file, Role::Settings);
+        inputs.add(self.repository.tree, file, EnvironmentRole::Settings);
         self.values_text(&self.repository.content(file)?);
         Ok(())
     }
@@ -217,7 +217,7 @@ pub fn copy(
         let first = inner.iter().next().and_then(|first| first.to_str()).unwrap_or_default();
         inputs.is_opaque |= real.extension().is_some_and(|ending| ending == "tgz");
         if OWN_ENTRIES.contains(&first) || first.starts_with("values") {
-            inputs.add(tree, &real, Role::Template);
+            inputs.add(tree, &real, EnvironmentRole::Template);
         } else {
             others.push((format!("\"{first}"), real));
         }
@@ -226,13 +226,13 @@ pub fn copy(
     let readers: Vec<_> = inputs.texts.iter().map(|text| text.source).filter(|it| mentions(it, &[".Files"])).collect();
     for (quoted_start, real) in others {
         if readers.iter().any(|reader| mentions(reader, &[&quoted_start])) {
-            inputs.add(tree, &real, Role::Template);
+            inputs.add(tree, &real, EnvironmentRole::Template);
         }
     }
     let lists = [FILE_NAME, REQUIREMENTS].map(|list| copy_dependencies(repository, folder, list, place, files, inputs));
-    inputs.add(tree, &description, Role::Template);
+    inputs.add(tree, &description, EnvironmentRole::Template);
     if let Some(values) = repository.find(&folder.join(VALUES), Kind::File) {
-        inputs.add(tree, &values, Role::Settings);
+        inputs.add(tree, &values, EnvironmentRole::Settings);
     }
     lists.into_iter().try_fold(Dependencies::Local, |all, own| Ok(all.max(own?)))
 }

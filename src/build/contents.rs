@@ -9,7 +9,7 @@ use super::coverage::environments::{Extent, Gap};
 use super::data;
 use super::layout::Layout;
 use super::origins::{self, Origins, about};
-use super::plan::{Plan, Role, is_left_out};
+use super::plan::{EnvironmentRole, Plan, is_left_out};
 use super::recipe::{Builder, Notes, Recipe};
 use super::tools::failure;
 use super::tree::keep;
@@ -23,7 +23,7 @@ use crate::yaml::{self, MAX_PIECES};
 const IN_PART: &str = "was built in part";
 
 /// An environment before its configs are read.
-pub struct Part {
+pub struct RawEnvironment {
     pub name: String,
     /// The folder that it is built from, as the user knows it.
     pub folder: Option<String>,
@@ -47,7 +47,7 @@ pub struct Unbuilt {
 #[derive(Default)]
 pub struct Contents {
     side: Side,
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<RawEnvironment>,
     pub unbuilt: Vec<Unbuilt>,
     /// How many environments come from other repositories.
     pub(super) elsewhere: usize,
@@ -72,7 +72,7 @@ pub struct Unreadable {
     pub source: Option<&'static Source>,
 }
 
-impl Part {
+impl RawEnvironment {
     pub fn loose(items: Vec<Item<'static>>, deployment: Deployed) -> Self {
         Self {
             name: String::new(),
@@ -151,8 +151,8 @@ impl Contents {
         }
 
         let (items, unlisted) = (contents.read(&layout.loose)?, contents.read(&layout.unlisted)?);
-        contents.parts.insert(0, Part::loose(items, Deployed::Yes));
-        contents.parts.extend((!unlisted.is_empty()).then(|| Part::loose(unlisted, Deployed::No)));
+        contents.parts.insert(0, RawEnvironment::loose(items, Deployed::Yes));
+        contents.parts.extend((!unlisted.is_empty()).then(|| RawEnvironment::loose(unlisted, Deployed::No)));
         Ok(contents)
     }
 
@@ -187,13 +187,13 @@ impl Contents {
         Ok(all)
     }
 
-    fn part_of(&mut self, plan: &Plan, builder: &Builder) -> Result<Parsed<Part>> {
-        let part = Part { is_complete: true, ..Part::of(plan) };
+    fn part_of(&mut self, plan: &Plan, builder: &Builder) -> Result<Parsed<RawEnvironment>> {
+        let part = RawEnvironment { is_complete: true, ..RawEnvironment::of(plan) };
         Ok(match &plan.recipe {
             Err(finding) => Err(finding.clone()),
             Ok(Recipe::Files(sources)) => {
                 sources.iter().for_each(|source| self.origins.add_written(Some(&plan.name), source));
-                Ok(Part { items: self.read(sources)?, ..part })
+                Ok(RawEnvironment { items: self.read(sources)?, ..part })
             }
             Ok(recipe) => {
                 let outcome = builder.build(recipe);
@@ -203,19 +203,19 @@ impl Contents {
     }
 
     /// The files of an environment that cannot be built. No patch is applied.
-    fn as_written(&mut self, plan: &Plan) -> Result<Part> {
+    fn as_written(&mut self, plan: &Plan) -> Result<RawEnvironment> {
         let mut seen = HashSet::new();
         let mut of_role = |role| {
             let sources = plan.inputs.texts.iter().filter(|text| text.role == role).map(|text| text.source);
             sources.filter(|&source| seen.insert(std::ptr::from_ref(source))).collect::<Vec<_>>()
         };
-        let mut items = self.read(&of_role(Role::Resource))?;
+        let mut items = self.read(&of_role(EnvironmentRole::Resource))?;
         // The file of a generator need not be YAML.
-        items.extend(of_role(Role::Settings).into_iter().flat_map(|source| source.readable_items().0));
-        Ok(Part { items, ..Part::of(plan) })
+        items.extend(of_role(EnvironmentRole::Settings).into_iter().flat_map(|source| source.readable_items().0));
+        Ok(RawEnvironment { items, ..RawEnvironment::of(plan) })
     }
 
-    fn built(&mut self, plan: &Plan, text: &str, notes: &Notes, part: Part) -> Parsed<Part> {
+    fn built(&mut self, plan: &Plan, text: &str, notes: &Notes, part: RawEnvironment) -> Parsed<RawEnvironment> {
         let name = origins::name_for(plan, self.side);
         let sources = [text.into(), data::stream(&notes.applied_configs)];
         let sources = sources.map(|text| keep(Source { name: name.clone(), text, walked: true }));
@@ -228,7 +228,7 @@ impl Contents {
             let placed = notes.findings.iter().map(|it| Finding { file: Some(name.clone()), ..it.clone() });
             self.report.extend(placed);
         }
-        Ok(Part { items, applied, ..part })
+        Ok(RawEnvironment { items, applied, ..part })
     }
 
     /// A kustomization that an overlay includes is deployed too if the overlay renames its cluster:
@@ -245,7 +245,7 @@ impl Contents {
         };
         let overlays: HashSet<_> = plan.includers.iter().filter(|it| it.is_overlay).map(|it| &it.name).collect();
         let own: Vec<_> = part.clusters().map(Item::key).collect();
-        let is_renamed_by = |overlay: &Part| {
+        let is_renamed_by = |overlay: &RawEnvironment| {
             let is_same =
                 |old: &Key, new: &Key| old.name == new.name && [&new.namespace, ""].contains(&&*old.namespace);
             let is_kept = |key: &&Key| overlay.clusters().any(|cluster| is_same(key, cluster.key()));

@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::contents::Part;
+use super::contents::RawEnvironment;
 use crate::intent::Deployed;
 use crate::intent::key_secret::SEALED_SECRET;
 use crate::krm::{Item, Key, Kind};
@@ -21,7 +21,7 @@ const KINDS: [Kind; 2] = [Kind::SECRET, SEALED_SECRET];
 pub struct KeySecrets(HashMap<Key, Option<Item<'static>>>);
 
 impl KeySecrets {
-    pub fn of(parts: &[Part]) -> Self {
+    pub fn of(parts: &[RawEnvironment]) -> Self {
         let deployed = parts.iter().filter(|part| parts.len() > 1 && part.deployment == Deployed::Yes);
         let mut secrets = HashMap::new();
         for item in deployed.flat_map(|part| &part.items).filter(|item| KINDS.iter().any(|&it| item.key().is(it))) {
@@ -31,7 +31,7 @@ impl KeySecrets {
     }
 
     /// Copies into `part` those that its clusters name and it lacks.
-    pub fn lend_to(&self, part: &mut Part) {
+    pub fn lend_to(&self, part: &mut RawEnvironment) {
         let mut wanted = Vec::new();
         for cluster in part.clusters().filter(|_| !self.0.is_empty()).map(Item::open) {
             for name in REFERENCES.map(|path| cluster.at(path)) {

@@ -11,7 +11,7 @@ use super::follow::{Follower, Start};
 use super::kustomize::{self, Scan};
 use super::load::Purpose;
 use super::lookup::Written;
-use super::plan::{Includer, Plan, Role, mentions};
+use super::plan::{EnvironmentRole, Includer, Plan, mentions};
 use super::recipe::Builder;
 use super::repository::Repository;
 use super::selection::Selection;
@@ -148,7 +148,8 @@ impl EnvironmentFinder<'_> {
     /// checked as they are, but are no objects to render.
     fn claims(&self, folder: &Folder, file: &Path) -> bool {
         let is_this = |source| self.repository.tree.source(file).is_ok_and(|own| std::ptr::eq(own, source));
-        let is_patch = || folder.plan.inputs.texts.iter().any(|it| it.role == Role::Settings && is_this(it.source));
+        let is_patch =
+            || folder.plan.inputs.texts.iter().any(|it| it.role == EnvironmentRole::Settings && is_this(it.source));
         !folder.is_component() || self.purpose.prints_the_input() && is_patch()
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::coverage::holds_cluster;
 use super::layout::Layout;
-use super::plan::Role;
+use super::plan::EnvironmentRole;
 use crate::cluster;
 use crate::krm::build_rules::LEFT_OUT;
 use crate::krm::{Finding, Source};
@@ -20,7 +20,7 @@ pub fn notes(selected: &Layout, whole: &Layout) -> Vec<Finding> {
     for plan in
         whole.plans.iter().filter(|it| it.includers.is_empty() && !names.contains(&it.name) && holds_cluster(it))
     {
-        let resources = plan.inputs.texts.iter().filter(|text| text.role == Role::Resource);
+        let resources = plan.inputs.texts.iter().filter(|text| text.role == EnvironmentRole::Resource);
         let clusters: Vec<_> = resources.flat_map(|text| clusters_in(text.source)).collect();
         let clusters = if clusters.is_empty() { "its cluster".into() } else { clusters.join(", ") };
         let file = plan.inputs.texts.last().map(|text| &*text.source.name);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::data::Data;
-use super::plan::{Plan, Role, Text, mentions};
+use super::plan::{EnvironmentRole, Plan, Text, mentions};
 use super::recipe::{Builder, objects};
 use super::words::Words;
 use crate::krm::{Source, paths};
@@ -87,7 +87,10 @@ impl Written {
         let index = self.index.get_or_init(|| {
             let mut index = Index::default();
             for &source in self.sources.iter().filter(|source| mentions(source, &KINDS)) {
-                index.add(objects(&source.text).unwrap_or_default(), &[Text { source, role: Role::Resource }].into());
+                index.add(
+                    objects(&source.text).unwrap_or_default(),
+                    &[Text { source, role: EnvironmentRole::Resource }].into(),
+                );
             }
             index
         });

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::comparison::Side;
-use super::plan::{Plan, Role, Text};
+use super::plan::{EnvironmentRole, Plan, Text};
 use crate::functions::findings;
 use crate::krm::{Field, Finding, Item, Key, Kind, Location, Object, Source, placeholder, secret};
 use crate::yaml::{Excerpt, Position};
@@ -59,8 +59,8 @@ pub fn at_own_file(finding: Finding, plan: &Plan) -> Finding {
     }
 }
 
-fn is_meant(role: &Role, key: &Key) -> bool {
-    matches!(role, Role::Object { kind, name } if key.kind == *kind && key.name == *name)
+fn is_meant(role: &EnvironmentRole, key: &Key) -> bool {
+    matches!(role, EnvironmentRole::Object { kind, name } if key.kind == *kind && key.name == *name)
 }
 
 impl Origins {
@@ -172,8 +172,10 @@ impl<'s> Search<'s> {
     fn resource(&self, key: &Key) -> Option<&'s Item<'static>> {
         let former = self.output(key).and_then(|item| item.header.former.first()).map(|(_, name)| name);
         let name = former.unwrap_or(&key.name);
-        let is_listed =
-            |text: &&Text| text.role == Role::Resource || text.role == Role::Settings && key.group == crate::krm::GROUP;
+        let is_listed = |text: &&Text| {
+            text.role == EnvironmentRole::Resource
+                || text.role == EnvironmentRole::Settings && key.group == crate::krm::GROUP
+        };
         let items = self.built.texts.iter().filter(is_listed).flat_map(|text| self.documents.of(text.source));
         let may_be_it = |own: &Key| own.kind == key.kind && (name.contains(&own.name) || own.name.contains("${"));
         let likeness = |own: &Key| (own.name == *name, own.namespace == key.namespace, own.name.len());
@@ -198,8 +200,13 @@ impl<'s> Search<'s> {
                 words.extend(placeholder::variables(written).filter_map(|it| it[2..].split(['}', ':', '=']).next()));
             }
         }
-        let settings =
-            || self.built.texts.iter().rev().filter(|it| !matches!(it.role, Role::Resource | Role::Template));
+        let settings = || {
+            self.built
+                .texts
+                .iter()
+                .rev()
+                .filter(|it| !matches!(it.role, EnvironmentRole::Resource | EnvironmentRole::Template))
+        };
         let by_value = |text: &Text| {
             let in_patch = self.patch_with(text, key, &leaves).map(|it| Place::in_object(&it, &steps, finding));
             in_patch.or_else(|| self.line_with(text, &words, steps.last()))
@@ -255,7 +262,7 @@ impl<'s> Search<'s> {
     fn in_template(&self, key: &Key, steps: &[String]) -> Option<Place> {
         let is_kind =
             |line: &str| line.trim().strip_prefix("kind:").is_some_and(|it| it.trim().trim_matches('"') == key.kind);
-        self.built.texts.iter().filter(|text| text.role == Role::Template).find_map(|text| {
+        self.built.texts.iter().filter(|text| text.role == EnvironmentRole::Template).find_map(|text| {
             let lines: Vec<_> = text.source.text.lines().collect();
             let mut at = lines.iter().position(|line| is_kind(line))?;
             for step in steps.iter().filter(|step| step.parse::<usize>().is_err()) {

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::layout::Layout;
-use super::plan::{Plan, Role, mentions};
+use super::plan::{EnvironmentRole, Plan, mentions};
 use super::tree::Tree;
 use super::{chart, kustomize};
 use crate::cluster;
@@ -81,7 +81,7 @@ fn set_aside_dropped(before: &Layout, then: &Tree, after: &mut Layout, now: &Tre
 fn drop_former_functions(before: &Layout, then: &Tree, after: &mut Layout, now: &Tree) {
     let names: HashSet<_> = after.plans.iter().map(|plan| &plan.name).collect();
     let texts = before.plans.iter().filter(|plan| names.contains(&plan.name)).flat_map(|plan| &plan.inputs.texts);
-    let functions = texts.filter(|text| text.role == Role::Settings && mentions(text.source, &[GROUP]));
+    let functions = texts.filter(|text| text.role == EnvironmentRole::Settings && mentions(text.source, &[GROUP]));
     let functions: HashSet<_> = functions.map(|text| then.label_of_shown(&text.source.name)).collect();
     let was_function = |source: &Source| {
         functions.contains(&now.label_of_shown(&source.name)) && source.readable_items().0.iter().all(config::is_config)

@@ -73,11 +73,11 @@ pub struct Inputs {
 #[derive(Clone)]
 pub struct Text {
     pub source: &'static Source,
-    pub role: Role,
+    pub role: EnvironmentRole,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub enum Role {
+pub enum EnvironmentRole {
     /// Objects that are applied.
     Resource,
     /// A kustomization, a patch, or values.
@@ -97,11 +97,11 @@ impl Text {
 
     /// This text, as far as it writes the object of this kind and name.
     pub fn for_object(&self, kind: &str, name: &str) -> Self {
-        Self { source: self.source, role: Role::Object { kind: kind.into(), name: name.into() } }
+        Self { source: self.source, role: EnvironmentRole::Object { kind: kind.into(), name: name.into() } }
     }
 
     pub fn is_own(&self) -> bool {
-        !matches!(self.role, Role::Object { .. })
+        !matches!(self.role, EnvironmentRole::Object { .. })
     }
 }
 
@@ -130,7 +130,7 @@ impl Plan {
     /// The plan for these real files, as they are.
     pub fn of_files<'f>(tree: &Tree, name: String, files: impl IntoIterator<Item = &'f PathBuf>) -> Self {
         let mut inputs = Inputs::default();
-        files.into_iter().for_each(|file| inputs.add(tree, file, Role::Resource));
+        files.into_iter().for_each(|file| inputs.add(tree, file, EnvironmentRole::Resource));
         Self::new(tree, name, Ok(Recipe::Files(inputs.texts.iter().map(|text| text.source).collect())), inputs)
     }
 
@@ -148,7 +148,7 @@ impl Plan {
         if let Some(Ok(built)) = needs_build.map(|recipe| builder.build(recipe).text().and_then(objects)) {
             return built;
         }
-        let resources = self.inputs.texts.iter().filter(|text| text.role == Role::Resource);
+        let resources = self.inputs.texts.iter().filter(|text| text.role == EnvironmentRole::Resource);
         let documents = resources.flat_map(|text| crate::yaml::documents(&text.source.text));
         // A document that cannot be read is reported with the environment.
         documents.flat_map(|document| objects(&document.text()).unwrap_or_default()).collect()
@@ -156,13 +156,13 @@ impl Plan {
 }
 
 impl Inputs {
-    pub fn add(&mut self, tree: &Tree, file: &Path, role: Role) {
+    pub fn add(&mut self, tree: &Tree, file: &Path, role: EnvironmentRole) {
         self.files.push(file.into());
         self.texts.extend(tree.source(file).ok().map(|source| Text { source, role }));
     }
 
     /// Changes the role of a text that was added a moment ago.
-    pub fn set_role(&mut self, source: &Source, role: Role) {
+    pub fn set_role(&mut self, source: &Source, role: EnvironmentRole) {
         if let Some(text) = self.texts.iter_mut().rev().find(|text| std::ptr::eq(text.source, source)) {
             text.role = role;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::contents::{self, Contents, Part, Unreadable};
+use super::contents::{self, Contents, RawEnvironment, Unreadable};
 use super::key_secrets::KeySecrets;
 use super::origins::Origins;
 use super::plan::mentions;
@@ -94,7 +94,7 @@ impl Contents {
             let package = Package::new(part.items);
             let mut selection = Report::default();
             let environment = Environment::new(package, configs, &mut selection);
-            let Part { name, deployment, is_complete, build_inputs, .. } = part;
+            let RawEnvironment { name, deployment, is_complete, build_inputs, .. } = part;
             revision.environments.push(Environment {
                 name,
                 applied,
@@ -150,12 +150,12 @@ pub(super) fn read_configs(
 }
 
 /// The ConfigMaps of the environments without a cluster. They may hold the client IDs of any.
-pub(super) fn exports(parts: &[Part]) -> Vec<Item<'static>> {
+pub(super) fn exports(parts: &[RawEnvironment]) -> Vec<Item<'static>> {
     let without_clusters = parts.iter().filter(|part| parts.len() > 1 && part.clusters().next().is_none());
     without_clusters.flat_map(|part| &part.items).filter(|item| item.key().is(Kind::CONFIG_MAP)).cloned().collect()
 }
 
-pub(super) fn add_exports(part: &mut Part, configs: &Configs, exports: &[Item<'static>]) {
+pub(super) fn add_exports(part: &mut RawEnvironment, configs: &Configs, exports: &[Item<'static>]) {
     if configs.iam.iter().any(|config| config.spec.client_ids_from.is_some()) {
         let mut keys: HashSet<_> = part.items.iter().map(|item| item.key().clone()).collect();
         part.items.extend(exports.iter().filter(|item| keys.insert(item.key().clone())).cloned());

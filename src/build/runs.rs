@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::contents::{Contents, Part};
+use super::contents::{Contents, RawEnvironment};
 use super::origins;
 use super::revision::{add_exports, exports, read_configs};
 use super::sharing;
@@ -36,11 +36,13 @@ impl Contents {
         if parts.len() > 1 && shares.may_join && parts.iter().all(|part| part.settings.is_empty()) {
             let applied = parts.iter().flat_map(|part| part.applied.clone()).collect();
             let items = without_copies(parts.into_iter().map(|part| part.items));
-            (parts, configs) =
-                (vec![Part { applied, ..Part::loose(items, Deployed::Yes) }], vec![without_copies(configs)]);
+            (parts, configs) = (
+                vec![RawEnvironment { applied, ..RawEnvironment::loose(items, Deployed::Yes) }],
+                vec![without_copies(configs)],
+            );
         }
         let is_alone = parts.len() == 1;
-        let run = |(mut part, configs): (Part, Vec<_>)| {
+        let run = |(mut part, configs): (RawEnvironment, Vec<_>)| {
             let has_defaults = !has_configs && (is_alone || part.clusters().next().is_some());
             let settings = [&self.settings[..], &part.settings].concat();
             let mut report = Report::default();

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::contents::Part;
+use super::contents::RawEnvironment;
 use crate::azure::capz;
 use crate::cluster::default_namespace;
 use crate::config::wire::Target;
@@ -21,7 +21,7 @@ pub struct Shares {
 /// Moves each object to the one environment with a cluster in whose namespace, or control plane, it lies.
 ///
 /// Repositories often keep a cluster apart from its Deployments or its Azure objects, which are checked together.
-pub fn gather(parts: &mut [Part]) {
+pub fn gather(parts: &mut [RawEnvironment]) {
     let mut claims: HashMap<String, HashSet<usize>> = HashMap::new();
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.deployment == Deployed::Yes) {
         for Key { namespace, name, .. } in part.clusters().map(Item::key).filter(|key| !key.namespace.is_empty()) {
@@ -53,7 +53,7 @@ pub fn gather(parts: &mut [Part]) {
 /// A config is for its own environment. One that is `given`, loose, or in an environment without a cluster is for all
 /// in which it finds something to work on, unless a nearer one of its kind does that work. One that lies beside
 /// a kustomization with such work is for that alone.
-pub fn share(parts: &[Part], given: &[Item<'static>]) -> Shares {
+pub fn share(parts: &[RawEnvironment], given: &[Item<'static>]) -> Shares {
     let mut candidates: Vec<Candidate<'_>> = given.iter().map(|item| Candidate::new(item, 0, true, parts)).collect();
     let needs_pins = config::needs_pins(given.iter()) && !given.iter().any(config::only_pins);
     let counts = |item: &&Item<'_>| given.is_empty() || needs_pins && config::only_pins(item);
@@ -70,7 +70,8 @@ pub fn share(parts: &[Part], given: &[Item<'static>]) -> Shares {
     }
     let (mut configs, mut may_join) = (vec![Vec::new(); parts.len()], true);
     for candidate in candidates.iter().filter(|candidate| !candidate.has_run) {
-        let is_beside = |part: &Part| parts[candidate.home].deployment == Deployed::No && candidate.lies_in(part);
+        let is_beside =
+            |part: &RawEnvironment| parts[candidate.home].deployment == Deployed::No && candidate.lies_in(part);
         let is_confined = parts.iter().any(|part| is_beside(part) && candidate.works_on(part));
         let mut takers = Vec::new();
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| candidate.works_on(part)) {
@@ -105,7 +106,7 @@ struct Candidate<'c> {
 }
 
 impl<'c> Candidate<'c> {
-    fn new(item: &'c Item<'static>, home: usize, is_shared: bool, parts: &[Part]) -> Self {
+    fn new(item: &'c Item<'static>, home: usize, is_shared: bool, parts: &[RawEnvironment]) -> Self {
         let read = match parts {
             [_] => Configs::default(),
             _ => Configs::find(&[item], &Package::default(), &[], &mut Report::default()),
@@ -120,12 +121,12 @@ impl<'c> Candidate<'c> {
     }
 
     /// The top folder does not count, since all lies in it.
-    fn lies_in(&self, part: &Part) -> bool {
+    fn lies_in(&self, part: &RawEnvironment) -> bool {
         let (file, folder) = (Path::new(self.item.file().unwrap_or_default()), part.folder.as_deref());
         folder.is_some_and(|folder| folder != "." && file.starts_with(folder))
     }
 
-    fn works_on(&self, part: &Part) -> bool {
+    fn works_on(&self, part: &RawEnvironment) -> bool {
         if let Some((selector, _)) = self.selector() {
             return part.clusters().any(|cluster| selector.matches(&cluster.header));
         }
@@ -140,7 +141,7 @@ impl<'c> Candidate<'c> {
     }
 
     /// Whether each cluster of `part` that this selects has a config of this kind that is its own, or nearer.
-    fn is_overridden(&self, index: usize, part: &Part, all: &[Self]) -> bool {
+    fn is_overridden(&self, index: usize, part: &RawEnvironment, all: &[Self]) -> bool {
         let Some((selector, target)) = self.selector() else { return false };
         part.clusters().filter(|cluster| selector.matches(&cluster.header)).all(|cluster| {
             let nearness = |config: &Self| paths::shared_start(config.item.file(), cluster.file());

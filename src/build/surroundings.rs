@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::coverage::environments::{Extent, Gap, with_suppliers};
 use super::layout::EnvironmentFinder;
 use super::origins;
-use super::plan::{Plan, Role, Text};
+use super::plan::{EnvironmentRole, Plan, Text};
 use super::recipe::Recipe;
 use crate::krm::build_rules::{ELSEWHERE, FOREIGN_CODE};
 use crate::krm::{Finding, Source};
@@ -79,7 +79,7 @@ fn objects_outside(plan: &Plan, own_sources: &HashSet<*const Source>) -> HashSet
             .inputs
             .texts
             .iter()
-            .filter(|it| it.role == Role::Resource && own_sources.contains(&address(it)) == is_own);
+            .filter(|it| it.role == EnvironmentRole::Resource && own_sources.contains(&address(it)) == is_own);
         let items = texts.flat_map(|text| text.source.readable_items().0);
         items.map(|item| (item.key().kind.clone(), item.key().name.clone())).collect()
     };

@@ -38,14 +38,14 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
     use crate::build::keep;
-    use crate::build::plan::Role;
+    use crate::build::plan::EnvironmentRole;
     use crate::krm::Source;
 
     #[test]
     fn a_text_has_to_hold_each_word_whole() {
         let text = |text: &str| Text {
             source: keep(Source { name: String::new(), text: text.into(), walked: true }),
-            role: Role::Resource,
+            role: EnvironmentRole::Resource,
         };
         let words = Words::of(&["A: app-10", "{A: 'app-1', b: app-1}", "B: app-1", "A: app-1.eu"].map(text));
         assert_eq!(words.places(&["A", "app-1"]), [1, 3]);

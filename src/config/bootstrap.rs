@@ -14,11 +14,11 @@ const TARGET_NAMESPACE: &str = "openshift-machine-api";
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spec {
     /// A Secret in the input, with either `kubeconfig`, or `token` and `ca.crt`. Required.
-    pub source: Option<Source>,
+    pub source: Option<SourceSecret>,
     /// The API server's URL. Required with a token; replaces the server of a kubeconfig.
     pub server: Option<Url>,
     /// The Secret to generate.
-    pub target: Target,
+    pub target: TargetSecret,
     /// Subjects to accept besides the node bootstrapper. An admin is never accepted.
     pub allowed_subjects: Vec<Word>,
     /// What to do about a target Secret of yours that differs. Default: `Fail`.
@@ -31,7 +31,7 @@ impl super::Spec for Spec {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Source {
+pub struct SourceSecret {
     /// The Secret's name.
     pub name: Name,
     /// The Secret's namespace, if it has one.
@@ -40,7 +40,7 @@ pub struct Source {
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Target {
+pub struct TargetSecret {
     /// Default: `kubeconfig-kubelet-secret`.
     pub name: Option<Name>,
     /// Default: `openshift-machine-api`.

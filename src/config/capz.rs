@@ -14,7 +14,7 @@ use crate::krm::format::{Label, Name, Word};
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spec {
     /// One entry for each identity.
-    pub identities: Vec<Identity>,
+    pub identities: Vec<CapzIdentity>,
     /// What to do about an identity or an `identityRef` of yours that differs. Default: `Fail`.
     pub on_conflict: OnConflict,
 }
@@ -25,7 +25,7 @@ impl super::Spec for Spec {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Identity {
+pub struct CapzIdentity {
     /// The AzureClusterIdentity's name.
     pub name: Name,
     /// The AzureClusterIdentity's namespace.

@@ -21,31 +21,31 @@ const VARIABLES: [(&str, Variable); 5] = [
     ("{subscriptionID}", Variable::SubscriptionId),
 ];
 
-pub enum Part<'t> {
+pub enum Segment<'t> {
     Text(&'t str),
     Variable(Variable),
 }
 
 /// `${name}` is Flux's, and counts as text.
-pub fn parts(template: &str) -> Vec<Part<'_>> {
+pub fn parts(template: &str) -> Vec<Segment<'_>> {
     let mut parts = Vec::new();
     let mut text_start = 0;
     for (at, _) in template.match_indices('{').filter(|(at, _)| !template[..*at].ends_with('$')) {
         if let Some((written, variable)) = VARIABLES.iter().find(|(written, _)| template[at..].starts_with(written)) {
-            parts.extend([Part::Text(&template[text_start..at]), Part::Variable(*variable)]);
+            parts.extend([Segment::Text(&template[text_start..at]), Segment::Variable(*variable)]);
             text_start = at + written.len();
         }
     }
-    parts.push(Part::Text(&template[text_start..]));
+    parts.push(Segment::Text(&template[text_start..]));
     parts
 }
 
 /// What `template` gives for a cluster with short, plain values. What it gives for a real one is checked again.
 fn sample(template: &str) -> String {
     let text_of = |part| match part {
-        Part::Text(text) => text,
-        Part::Variable(Variable::SubscriptionId) => "00000000-0000-0000-0000-000000000000",
-        Part::Variable(_) => "abc",
+        Segment::Text(text) => text,
+        Segment::Variable(Variable::SubscriptionId) => "00000000-0000-0000-0000-000000000000",
+        Segment::Variable(_) => "abc",
     };
     parts(template).into_iter().map(text_of).collect()
 }

@@ -5,14 +5,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::json;
 
 use crate::azure::capz::{self, AllowedNamespaces, IdentitySpec};
-use crate::config::capz::{Identity, Spec};
+use crate::config::capz::{CapzIdentity, Spec};
 use crate::config::{Candidates, Config, rules};
 use crate::krm::rules::MALFORMED;
 use crate::krm::{Desired, Generated, ItemId, Kind, Owner, Package, Reconciler, Report};
 
 pub const NAME: &str = "capz";
 
-impl Identity {
+impl CapzIdentity {
     fn reference(&self) -> Desired {
         let Kind { api_version, name: kind } = capz::IDENTITY;
         Desired::Value(

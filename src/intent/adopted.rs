@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::azure_side::{Grant, Holder, Identity, own_assignment_name};
+use super::azure_side::{Holder, IntendedAssignment, IntendedIdentity, own_assignment_name};
 use super::{Intent, Value};
 use crate::azure::{ArmId, ResourceId, group_scope};
 use crate::cluster::components::Scope;
@@ -17,7 +17,7 @@ impl Intent {
     }
 
     /// Whether the cluster has a client ID for `identity`, and nothing shows that it belongs to the derived name.
-    pub fn is_name_assumed(&self, identity: &Identity) -> bool {
+    pub fn is_name_assumed(&self, identity: &IntendedIdentity) -> bool {
         let is_exported = self.configs.iam_or_default().spec.client_ids_from.as_ref().is_some_and(|from| from.exported);
         identity.holder == Holder::Component
             && identity.real_client_id().is_some()
@@ -37,7 +37,7 @@ impl Intent {
         Value::new(location.unwrap_or_else(|| self.location.clone()), Ok(value))
     }
 
-    pub(super) fn with_adopted(&self, mut identity: Identity) -> Identity {
+    pub(super) fn with_adopted(&self, mut identity: IntendedIdentity) -> IntendedIdentity {
         let label = identity.label.clone();
         let Some(adopted) = self.adopted(&label) else { return identity };
         let place = adopted.place();
@@ -64,7 +64,7 @@ impl Intent {
         let (settled, open): (Vec<_>, Vec<_>) = derived.into_iter().partition(|it| it.scope.written().is_some());
         for grant in settled.into_iter().chain(open) {
             let own: Vec<_> = unclaimed.extract_if(.., |it| self.stands_for(it, &grant)).collect();
-            identity.grants.extend(own.iter().map(|it| Grant {
+            identity.grants.extend(own.iter().map(|it| IntendedAssignment {
                 scope: self.pinned(&label, it.scope.to_string()),
                 name: self.pinned(&label, it.name.to_string()),
                 ..grant.clone()
@@ -73,19 +73,19 @@ impl Intent {
                 let is_as_in_cli = identity.component.is_some_and(|it| self.has_guids_of_cli(it));
                 let name =
                     if is_as_in_cli { grant.name.clone() } else { own_assignment_name(&id, &grant.role, &grant.scope) };
-                identity.grants.push(Grant { name, ..grant });
+                identity.grants.push(IntendedAssignment { name, ..grant });
             }
         }
         identity
     }
 
-    fn stands_for(&self, assignment: &AdoptedAssignment, grant: &Grant) -> bool {
+    fn stands_for(&self, assignment: &AdoptedAssignment, grant: &IntendedAssignment) -> bool {
         assignment.role == grant.role
             && ArmId::parse(&assignment.scope).is_some_and(|scope| self.is_inside(&scope, grant))
     }
 
     /// Whether `scope` is that of `grant`, or a part of it. Any may be the DNS zone's where nothing names that.
-    pub fn is_inside(&self, scope: &ArmId, grant: &Grant) -> bool {
+    pub fn is_inside(&self, scope: &ArmId, grant: &IntendedAssignment) -> bool {
         let wanted = grant.scope.written().and_then(|it| ArmId::parse(it));
         let vault = match (&wanted, self.encryption.azure_kms()) {
             (Some(wanted), _) if wanted.is_of_type(ResourceId::VAULT) => wanted.name(),
@@ -105,7 +105,7 @@ impl Intent {
     }
 }
 
-impl Identity {
+impl IntendedIdentity {
     /// Its client ID, unless that only holds the place of one.
     pub fn real_client_id(&self) -> Option<&str> {
         self.client_id.as_ref()?.known().map(|id| &**id).filter(|id| !placeholder::is_dummy(id))

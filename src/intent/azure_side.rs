@@ -18,11 +18,11 @@ const EXTRA_AUDIENCE: &str = "api://AzureADTokenExchange";
 #[derive(Clone, Debug, Default)]
 pub struct AzureSide {
     /// Those of the components, then the config's `extraIdentities`.
-    pub identities: Vec<Identity>,
+    pub identities: Vec<IntendedIdentity>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Identity {
+pub struct IntendedIdentity {
     pub holder: Holder,
     /// The component that it is for, if any.
     pub component: Option<&'static Component>,
@@ -41,8 +41,8 @@ pub struct Identity {
     pub location: Value<azure::Location>,
     /// The parts that someone else makes. They are listed all the same, since Azure must hold them.
     pub existing: Existing,
-    pub credentials: Vec<FederatedCredential>,
-    pub grants: Vec<Grant>,
+    pub credentials: Vec<IntendedCredential>,
+    pub grants: Vec<IntendedAssignment>,
 }
 
 /// Who signs in as an identity.
@@ -63,7 +63,7 @@ pub enum Holder {
 }
 
 #[derive(Clone, Debug)]
-pub struct FederatedCredential {
+pub struct IntendedCredential {
     pub name: Value<String>,
     pub issuer: Value<String>,
     pub subject: String,
@@ -71,7 +71,7 @@ pub struct FederatedCredential {
 }
 
 #[derive(Clone, Debug)]
-pub struct Grant {
+pub struct IntendedAssignment {
     pub role: Role,
     /// What the scope is to the cluster. `None` for a grant of an extra identity, or of an ARO HCP cluster.
     pub purpose: Option<Scope>,
@@ -83,7 +83,7 @@ pub struct Grant {
     pub test: Option<Test>,
 }
 
-impl Identity {
+impl IntendedIdentity {
     /// Its resource ID.
     pub fn id(&self) -> Value<String> {
         identity_id(&self.group, &self.name)
@@ -128,7 +128,7 @@ impl Intent {
     }
 
     /// The role assignments of a component, each scope once. Managed HSM has roles of its own, and gives none.
-    pub fn grants(&self, of: &ComponentIntent) -> Vec<Grant> {
+    pub fn grants(&self, of: &ComponentIntent) -> Vec<IntendedAssignment> {
         let (component, role) = (of.component, self.azure_role(of.component));
         let own_id = (!self.has_guids_of_cli(component))
             .then(|| identity_id(&self.identity_group(), &self.identity_name(component)));
@@ -139,7 +139,7 @@ impl Intent {
                     roles::assignment_name(infra_id, component.azure.assignee, scope)
                 }),
             };
-            Grant { role: role.clone(), purpose: Some(purpose), scope, name, test: None }
+            IntendedAssignment { role: role.clone(), purpose: Some(purpose), scope, name, test: None }
         };
         without_repeats(self.scopes(of).into_iter().map(grant))
     }
@@ -164,9 +164,9 @@ impl Intent {
         own.written().zip(default.written()).is_some_and(|(own, default)| own.eq_ignore_ascii_case(default))
     }
 
-    fn identity(&self, of: &ComponentIntent) -> Identity {
+    fn identity(&self, of: &ComponentIntent) -> IntendedIdentity {
         let component = of.component;
-        Identity {
+        IntendedIdentity {
             holder: Holder::Component,
             component: Some(component),
             label: component.key.into(),
@@ -182,8 +182,8 @@ impl Intent {
         }
     }
 
-    fn credentials(&self, component: &Component) -> Vec<FederatedCredential> {
-        let credentials = component.azure.subjects.iter().map(|subject| FederatedCredential {
+    fn credentials(&self, component: &Component) -> Vec<IntendedCredential> {
+        let credentials = component.azure.subjects.iter().map(|subject| IntendedCredential {
             name: self.name.map(|name| format!("{name}-{}", subject.credential)),
             issuer: self.issuer.clone(),
             subject: subject.claim(),
@@ -193,11 +193,11 @@ impl Intent {
     }
 
     /// The role assignments are those that HyperShift's CLI would make. The service may pick narrower ones.
-    fn managed_identities(&self) -> Vec<Identity> {
+    fn managed_identities(&self) -> Vec<IntendedIdentity> {
         let mut identities = Vec::new();
         for of in self.components.iter().filter(|it| !it.is_off()) {
             let component = of.component;
-            let identity = |holder, label, client_id: &Value<ClientId>| Identity {
+            let identity = |holder, label, client_id: &Value<ClientId>| IntendedIdentity {
                 component: Some(component),
                 grants: self.grants(of),
                 ..self.managed_identity(holder, label, Some(client_id.clone()))
@@ -205,7 +205,7 @@ impl Intent {
             identities.push(identity(Holder::ControlPlane, component.key.into(), &of.client_id));
             if let Some(id) = of.data_plane_client_id.as_ref().filter(|id| self.is_federated || !id.is_missing()) {
                 let operands = identity(Holder::DataPlane, format!("data-plane {}", component.key), id);
-                identities.push(Identity { credentials: self.credentials(component), ..operands });
+                identities.push(IntendedIdentity { credentials: self.credentials(component), ..operands });
             }
         }
         if self.credentials_vault.is_some() {
@@ -217,10 +217,10 @@ impl Intent {
         identities
     }
 
-    fn managed_identity(&self, holder: Holder, label: String, client_id: Option<Value<ClientId>>) -> Identity {
+    fn managed_identity(&self, holder: Holder, label: String, client_id: Option<Value<ClientId>>) -> IntendedIdentity {
         let unknown = self.location.finding(&MISSING_FIELD, "the service decides where an identity is", "");
         let unknown = Value::<String>::new(self.location.clone(), Err(unknown.into()));
-        Identity {
+        IntendedIdentity {
             holder,
             component: None,
             label,
@@ -237,18 +237,18 @@ impl Intent {
     }
 
     /// `path` is where `extra` stands in the config.
-    fn extra_identity(&self, extra: &ExtraIdentity, path: &str) -> Identity {
+    fn extra_identity(&self, extra: &ExtraIdentity, path: &str) -> IntendedIdentity {
         let (name, group) = (self.expand(&extra.name, &format!("{path}.name")), self.identity_group());
         let id = identity_id(&group, &name);
         let grants = extra.grants.iter().enumerate().map(|(index, grant)| {
             let scope = self.expand(&grant.scope, &format!("{path}.grants.{index}.scope"));
             let scope = scope.map(|scope| ArmId::parse(scope).map_or_else(|| scope.clone(), |id| id.to_string()));
             let name = own_assignment_name(&id, &grant.role, &scope);
-            Grant { role: grant.role.clone(), purpose: None, scope, name, test: None }
+            IntendedAssignment { role: grant.role.clone(), purpose: None, scope, name, test: None }
         });
         let mut seen = HashSet::new();
         let accounts = extra.service_accounts.iter().enumerate().filter(|(_, account)| seen.insert(*account));
-        Identity {
+        IntendedIdentity {
             holder: Holder::Workload,
             component: None,
             label: name.written().map_or("extraIdentities", String::as_str).into(),
@@ -270,14 +270,14 @@ impl Intent {
         path: &str,
         index: usize,
         account: &ServiceAccount,
-    ) -> FederatedCredential {
+    ) -> IntendedCredential {
         let own_name = self.configured(&format!("{path}.serviceAccounts.{index}"), account.replace(['/', '.'], "-"));
         // Clusters that share an identity need a credential each, unless they all name one issuer.
         let (name, issuer) = match &extra.issuer {
             Some(issuer) => (own_name, self.configured(&format!("{path}.issuer"), issuer.to_string())),
             None => (own_name.zip(&self.name, |own, cluster| format!("{cluster}-{own}")), self.issuer.clone()),
         };
-        FederatedCredential {
+        IntendedCredential {
             name,
             issuer,
             subject: format!("system:serviceaccount:{}", account.replace('/', ":")),
@@ -311,8 +311,9 @@ pub(super) fn own_assignment_name(identity_id: &Value<String>, role: &Role, scop
 }
 
 /// Azure refuses a second assignment of one role at one scope.
-pub(super) fn without_repeats(grants: impl Iterator<Item = Grant>) -> Vec<Grant> {
+pub(super) fn without_repeats(grants: impl Iterator<Item = IntendedAssignment>) -> Vec<IntendedAssignment> {
     let mut seen = HashSet::new();
-    let is_first = |it: &Grant| it.scope.written().is_none_or(|id| seen.insert((it.role.clone(), id.to_lowercase())));
+    let is_first =
+        |it: &IntendedAssignment| it.scope.written().is_none_or(|id| seen.insert((it.role.clone(), id.to_lowercase())));
     grants.filter(is_first).collect()
 }

@@ -3,7 +3,7 @@
 use super::{Intent, Value};
 use crate::azure::ResourceGroup;
 use crate::config::rules::INVALID;
-use crate::config::template::{self, GroupTemplate, Part, Variable};
+use crate::config::template::{self, GroupTemplate, Segment, Variable};
 use crate::krm::format::Format;
 
 impl Intent {
@@ -15,8 +15,8 @@ impl Intent {
     /// `template`, which the config has at `path`, with this cluster's values in it.
     pub(super) fn expand(&self, template: &str, path: &str) -> Value<String> {
         let append = |text: Value<String>, part| match part {
-            Part::Text(more) => text.map(|text| format!("{text}{more}")),
-            Part::Variable(variable) => text.zip(&self.variable(variable), |text, more| format!("{text}{more}")),
+            Segment::Text(more) => text.map(|text| format!("{text}{more}")),
+            Segment::Variable(variable) => text.zip(&self.variable(variable), |text, more| format!("{text}{more}")),
         };
         template::parts(template).into_iter().fold(self.configured(path, String::new()), append)
     }

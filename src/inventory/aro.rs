@@ -8,7 +8,7 @@ use crate::azure::aso::{ASSIGNMENT, IDENTITY, azure_name};
 use crate::azure::{ArmId, ResourceId};
 use crate::intent::Intent;
 use crate::intent::aro::{Aro, Link, References, ResourceType, UNKNOWN_SUBSCRIPTION};
-use crate::intent::azure_side::{self, Grant};
+use crate::intent::azure_side::{self, IntendedAssignment};
 use crate::inventory::compare::access::{self, Access, Need, Uses};
 use crate::inventory::compare::needs;
 use crate::inventory::{self, Inventory, read};
@@ -29,14 +29,14 @@ pub struct Declarations<'d, 'p> {
 
 /// One of the cluster's identities, with what the input has of it.
 pub struct Declared<'p> {
-    pub wanted: azure_side::Identity,
+    pub wanted: azure_side::IntendedIdentity,
     pub object: Option<&'p Item<'p>>,
-    pub assignments: Vec<Assignment<'p>>,
+    pub assignments: Vec<AssignmentObject<'p>>,
 }
 
-pub struct Assignment<'p> {
+pub struct AssignmentObject<'p> {
     pub item: &'p Item<'p>,
-    pub grant: inventory::Grant,
+    pub grant: inventory::RoleAssignment,
 }
 
 impl<'d, 'p> Declarations<'d, 'p> {
@@ -72,7 +72,7 @@ impl<'d, 'p> Declarations<'d, 'p> {
     }
 
     /// The assignments beside the cluster that could be for any of its identities, as those with a literal ID could.
-    pub fn untraced(&self, intent: &Intent, aro: &Aro) -> Vec<Assignment<'p>> {
+    pub fn untraced(&self, intent: &Intent, aro: &Aro) -> Vec<AssignmentObject<'p>> {
         let items = self.untraced.get(intent.id.namespace.as_str()).into_iter().flatten();
         items.take(MAX_CANDIDATES).map(|item| self.assignment(aro, item)).collect()
     }
@@ -96,15 +96,19 @@ impl<'d, 'p> Declarations<'d, 'p> {
         candidates.into_iter().take(MAX_CANDIDATES).filter(is_it).collect()
     }
 
-    fn assignment(&self, aro: &Aro, item: &'p Item<'p>) -> Assignment<'p> {
+    fn assignment(&self, aro: &Aro, item: &'p Item<'p>) -> AssignmentObject<'p> {
         let object = item.open();
         let scope = aro.references(self.package).scope(&object.at("spec.owner"));
-        Assignment { item, grant: read::aso::grant(&object, scope) }
+        AssignmentObject { item, grant: read::aso::grant(&object, scope) }
     }
 }
 
 /// Whether `assignments` give what `wanted` is for. `None` if the input does not tell what that is.
-pub fn access<'a>(aro: &Aro, wanted: &Grant, assignments: &'a [Assignment<'_>]) -> Option<Access<'a>> {
+pub fn access<'a>(
+    aro: &Aro,
+    wanted: &IntendedAssignment,
+    assignments: &'a [AssignmentObject<'_>],
+) -> Option<Access<'a>> {
     let grants: Vec<_> = assignments.iter().map(|it| &it.grant).collect();
     let need = needs::of_test(wanted)?;
     let judge = |need: &Need| access::judge(need, &grants, &Inventory::default());

@@ -10,14 +10,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 pub use crate::azure::aso::azure_name;
 use crate::azure::aso::{ASSIGNMENT, CREDENTIAL, IDENTITY, RECONCILE_POLICY, RESOURCE_GROUP, SKIP};
 use crate::azure::{ArmId, ResourceId, is_guid};
-use crate::inventory::{Credential, read};
+use crate::inventory::{FederatedCredential, read};
 use crate::krm::{Directory, Entry, Field, Item, Key, Kind, Object, Package};
 
 pub const KINDS: [Kind; 3] = [IDENTITY, CREDENTIAL, ASSIGNMENT];
 
 /// One identity in Azure, which several objects may adopt.
 #[derive(Default)]
-pub struct Identity<'p> {
+pub struct IdentityObject<'p> {
     pub credentials: Vec<&'p Item<'p>>,
     pub assignments: Vec<&'p Item<'p>>,
     /// `None` when credentials name an owner that is outside the input.
@@ -26,7 +26,7 @@ pub struct Identity<'p> {
     pub is_adopted: bool,
 }
 
-impl<'p> Identity<'p> {
+impl<'p> IdentityObject<'p> {
     pub fn open_credentials(&self) -> Vec<Object<'p>> {
         self.credentials.iter().map(|item| item.open()).collect()
     }
@@ -36,7 +36,7 @@ impl<'p> Identity<'p> {
     }
 
     /// What [`Self::credentials`] ask for, in their order.
-    pub fn trusted(&self) -> Vec<Credential> {
+    pub fn trusted(&self) -> Vec<FederatedCredential> {
         self.credentials.iter().map(|item| read::aso::credential(&item.open())).collect()
     }
 }
@@ -91,7 +91,7 @@ pub struct Aso<'p> {
     items: Vec<&'p Item<'p>>,
     repeated: HashMap<&'p Key, Copies<'p>>,
     /// By the `namespace/name` of the first object that stands for it, or else by resource ID.
-    pub identities: BTreeMap<String, Identity<'p>>,
+    pub identities: BTreeMap<String, IdentityObject<'p>>,
     /// The objects that stand for an identity which an earlier one stands for too.
     aliases: HashMap<&'p Key, String>,
     /// By name in Azure, in lower case: the first identity that has it.
@@ -164,7 +164,7 @@ impl<'p> Aso<'p> {
         let [credentials, assignments] = [CREDENTIAL, ASSIGNMENT].map(|kind| aso.distinct(kind).collect::<Vec<_>>());
         for credential in credentials {
             let Some(id) = aso.owner_of(&credential.open()) else { continue };
-            let outside = || Identity { is_adopted: true, ..Identity::default() };
+            let outside = || IdentityObject { is_adopted: true, ..IdentityObject::default() };
             aso.identities.entry(id).or_insert_with(outside).credentials.push(credential);
         }
         for assignment in assignments {
@@ -269,8 +269,10 @@ impl<'p> Aso<'p> {
 
     fn add_identity(&mut self, object: &Object<'p>) {
         let id = self.place(object);
-        let identity =
-            self.identities.entry(id.clone()).or_insert(Identity { is_adopted: true, ..Identity::default() });
+        let identity = self
+            .identities
+            .entry(id.clone())
+            .or_insert(IdentityObject { is_adopted: true, ..IdentityObject::default() });
         identity.item = identity.item.or(Some(object.item));
         identity.is_adopted &= is_only_read(object);
         for value in VALUES {

@@ -19,7 +19,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 pub use coverage::{Coverage, Listed, Listing};
 pub use issuers::{Issuers, Site};
 pub use outputs::Outputs;
-pub use resources::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Subnet, Vault};
+pub use resources::{
+    AccessPolicy, FederatedCredential, Identity, Permission, Role, RoleAssignment, RoleDefinition, Subnet, Vault,
+};
 
 use crate::azure::{ArmId, ResourceId};
 use crate::intent::azure_side;
@@ -38,8 +40,8 @@ pub struct Inventory {
     identities_by_client_id: HashMap<String, usize>,
     identities_by_principal_id: HashMap<String, usize>,
     identities_by_name: HashMap<String, Vec<usize>>,
-    credentials_by_identity: HashMap<ArmId, Vec<Credential>>,
-    grants: Vec<Grant>,
+    credentials_by_identity: HashMap<ArmId, Vec<FederatedCredential>>,
+    grants: Vec<RoleAssignment>,
     grants_by_name: HashMap<String, usize>,
     /// By principal and resource group. `None` holds the grants above any group.
     grants_by_principal: HashMap<(String, Option<ArmId>), Vec<usize>>,
@@ -78,45 +80,45 @@ impl Inventory {
     }
 
     /// The identity with the client ID of `wanted`, or else with its name.
-    pub fn identity_for(&self, wanted: &azure_side::Identity) -> Option<&Identity> {
+    pub fn identity_for(&self, wanted: &azure_side::IntendedIdentity) -> Option<&Identity> {
         let group = wanted.group.known().and_then(|group| ArmId::parse(group));
         let by_client_id = wanted.real_client_id().and_then(|id| self.identity_by_client_id(id));
         by_client_id.or_else(|| self.identity_called(wanted.name.known()?, group.as_ref()))
     }
 
     /// Whether `identity` has any of the federated credentials of `wanted`.
-    pub fn trusts_any(&self, identity: &Identity, wanted: &azure_side::Identity) -> bool {
+    pub fn trusts_any(&self, identity: &Identity, wanted: &azure_side::IntendedIdentity) -> bool {
         self.credentials_of(identity).iter().any(|held| wanted.credentials.iter().any(|it| held.is_for(it)))
     }
 
-    pub fn grants_of(&self, identity: &Identity) -> impl Iterator<Item = &Grant> + use<'_> {
+    pub fn grants_of(&self, identity: &Identity) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
         identity.principal_id.as_deref().map(|id| self.grants_to(id)).into_iter().flatten()
     }
 
-    pub fn credentials_of(&self, identity: &Identity) -> &[Credential] {
+    pub fn credentials_of(&self, identity: &Identity) -> &[FederatedCredential] {
         self.credentials_by_identity.get(&identity.id).map_or(&[], Vec::as_slice)
     }
 
     /// The principal's grants that may bear on `scope`: those in its resource group, and those above any group.
-    pub fn grants_near(&self, principal_id: &str, scope: &ArmId) -> Vec<&Grant> {
+    pub fn grants_near(&self, principal_id: &str, scope: &ArmId) -> Vec<&RoleAssignment> {
         let groups = scope.group_scope().map(Some).into_iter().chain([None]);
         let indexes = groups.filter_map(|group| self.grants_by_principal.get(&(principal_id.to_lowercase(), group)));
         indexes.flatten().map(|&index| &self.grants[index]).collect()
     }
 
     /// The principal's grants at any scope.
-    pub fn grants_to(&self, principal_id: &str) -> impl Iterator<Item = &Grant> + use<'_> {
+    pub fn grants_to(&self, principal_id: &str) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
         let indexes = self.grants_by_assignee.get(&principal_id.to_lowercase());
         indexes.into_iter().flatten().map(|&index| &self.grants[index])
     }
 
     /// Every principal's grants at exactly this scope.
-    pub fn grants_at(&self, scope: &ArmId) -> impl Iterator<Item = &Grant> + use<'_> {
+    pub fn grants_at(&self, scope: &ArmId) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
         self.grants_by_scope.get(scope).into_iter().flatten().map(|&index| &self.grants[index])
     }
 
     /// The assignment with this GUID.
-    pub fn grant_named(&self, name: &str) -> Option<&Grant> {
+    pub fn grant_named(&self, name: &str) -> Option<&RoleAssignment> {
         self.grants_by_name.get(&name.to_lowercase()).map(|&index| &self.grants[index])
     }
 
@@ -157,7 +159,7 @@ impl Inventory {
         self.identities.push(identity);
     }
 
-    fn add_credential(&mut self, identity: ArmId, credential: Credential) {
+    fn add_credential(&mut self, identity: ArmId, credential: FederatedCredential) {
         /// Azure's limit is 20. A longer list is no real one, and is not searched.
         const MAX_COMPARED: usize = 100;
         let known = self.credentials_by_identity.entry(identity.clone()).or_default();
@@ -169,7 +171,7 @@ impl Inventory {
         known.push(credential);
     }
 
-    fn add_grant(&mut self, grant: Grant) {
+    fn add_grant(&mut self, grant: RoleAssignment) {
         let Some(scope) = grant.scope.clone() else { return };
         let namesake = grant.name.as_deref().and_then(|name| self.grant_named(name));
         match namesake {

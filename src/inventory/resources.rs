@@ -27,7 +27,7 @@ impl Identity {
 
 /// A federated credential. A value is `None` where a manifest leaves it to a later step.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Credential {
+pub struct FederatedCredential {
     pub name: String,
     pub issuer: Option<String>,
     pub subject: Option<String>,
@@ -36,7 +36,7 @@ pub struct Credential {
 
 /// A role assignment.
 #[derive(Clone, Debug, Default)]
-pub struct Grant {
+pub struct RoleAssignment {
     /// The assignment's GUID.
     pub name: Option<String>,
     pub principal_id: String,
@@ -47,7 +47,7 @@ pub struct Grant {
     pub is_conditional: bool,
 }
 
-impl Grant {
+impl RoleAssignment {
     pub fn id(&self) -> Option<ArmId> {
         let (scope, name) = (self.scope.as_ref()?, self.name.as_ref()?);
         ArmId::parse(&format!("{scope}/providers/Microsoft.Authorization/roleAssignments/{name}"))

@@ -1,6 +1,6 @@
 //! The whole wiring of a cluster, for those who compare it and do not write it.
 
-use super::{ControlPlane, Inputs, Part, Target, guest};
+use super::{ComponentObjects, ControlPlane, Inputs, WiredContainer, guest};
 use crate::cluster::{Component, encryption};
 use crate::config::wire::Workload;
 use crate::intent::Intent;
@@ -48,7 +48,7 @@ pub fn expected(intent: &Intent) -> Expected {
 }
 
 /// The entries of `workloads` for `part`. `None` is HyperShift's own Deployment, where no entry names that.
-fn workloads<'c>(plane: &ControlPlane<'c>, part: &Part) -> Vec<Option<&'c Workload>> {
+fn workloads<'c>(plane: &ControlPlane<'c>, part: &ComponentObjects) -> Vec<Option<&'c Workload>> {
     let named = plane.config.spec.workloads.iter().filter(|workload| workload.role == part.id());
     let mut workloads: Vec<_> = named.map(Some).collect();
     if workloads.iter().flatten().all(|workload| &*workload.name != part.access.component.deployment) {
@@ -58,10 +58,15 @@ fn workloads<'c>(plane: &ControlPlane<'c>, part: &Part) -> Vec<Option<&'c Worklo
     workloads
 }
 
-fn pod(plane: &ControlPlane<'_>, part: &Part, workload: Option<&Workload>, report: &mut Report) -> Option<ExpectedPod> {
+fn pod(
+    plane: &ControlPlane<'_>,
+    part: &ComponentObjects,
+    workload: Option<&Workload>,
+    report: &mut Report,
+) -> Option<ExpectedPod> {
     let component = part.access.component;
     let container = workload.and_then(|workload| workload.container.as_deref()).unwrap_or(component.container);
-    let pod = plane.pod(part, Target { container, workload }, report)?;
+    let pod = plane.pod(part, WiredContainer { container, workload }, report)?;
     Some(ExpectedPod {
         component,
         deployment: workload.map_or(component.deployment, |workload| &workload.name).into(),

@@ -6,7 +6,7 @@ use super::access::TOKEN_DIR;
 use super::objects::KMS_CONFIG;
 use super::rules::ENCRYPTION;
 use super::stand_in::OrStandIn;
-use super::{Access, CREDENTIALS_DIR, ControlPlane, Delivery, Target};
+use super::{Access, CREDENTIALS_DIR, ControlPlane, Delivery, WiredContainer};
 use crate::azure::cloud_config;
 use crate::azure::key_vault::KmsKey;
 use crate::cluster::ComponentId;
@@ -109,7 +109,7 @@ impl ControlPlane<'_> {
     pub(super) fn for_api_server(
         &self,
         access: &Access,
-        target: Target<'_>,
+        target: WiredContainer<'_>,
         report: &mut Report,
     ) -> Option<PodAdditions> {
         let (keys, pod) = (self.keys()?, access.component.pod.as_ref()?);

@@ -18,7 +18,7 @@ pub use access::{Access, CREDENTIALS_DIR, Delivery};
 pub use expected::{ExpectedPod, expected};
 pub use inputs::Inputs;
 pub use objects::CLOUD_CONFIG;
-pub use pods::{Pod, Target};
+pub use pods::{Pod, WiredContainer};
 
 use crate::cluster::ComponentId;
 use crate::config::{Config, wire};
@@ -40,17 +40,17 @@ pub struct ControlPlane<'c> {
     network: ClusterNetwork,
     keys: Option<Keys>,
     /// One for each component that runs.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ComponentObjects>,
 }
 
 /// What one component needs outside its pod.
-pub struct Part {
+pub struct ComponentObjects {
     pub access: Access,
 
     pub objects: Vec<Generated>,
 }
 
-impl Part {
+impl ComponentObjects {
     pub fn id(&self) -> ComponentId {
         self.access.component.id
     }
@@ -77,13 +77,13 @@ impl<'c> ControlPlane<'c> {
         for of in &intent.components {
             if of.runs.need(report) == Some(&true) {
                 let access = Access::of(intent, of, mode, &plane.inputs, report)?;
-                plane.parts.push(Part { objects: plane.objects(&access, report), access });
+                plane.parts.push(ComponentObjects { objects: plane.objects(&access, report), access });
             }
         }
         Some(plane)
     }
 
-    pub fn part(&self, id: ComponentId) -> Option<&Part> {
+    pub fn part(&self, id: ComponentId) -> Option<&ComponentObjects> {
         self.parts.iter().find(|part| part.id() == id)
     }
 }

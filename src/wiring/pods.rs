@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::access::{TOKEN_DIR, TOKEN_FILE};
 use super::stand_in::OrStandIn;
-use super::{Access, CREDENTIALS_DIR, ControlPlane, Delivery, Part};
+use super::{Access, CREDENTIALS_DIR, ComponentObjects, ControlPlane, Delivery};
 
 use crate::cluster::ComponentId;
 use crate::cluster::components::{self, AUDIENCE, Artifact, Env, Fill, Kubeconfig, OWN_POD};
@@ -16,7 +16,7 @@ const TOKEN_VOLUME: &str = "cloud-token";
 
 /// The container that is to get a component's identity.
 #[derive(Clone, Copy)]
-pub struct Target<'t> {
+pub struct WiredContainer<'t> {
     pub container: &'t str,
     /// The entry of `workloads` that asks for it.
     pub workload: Option<&'t Workload>,
@@ -30,7 +30,7 @@ pub struct Pod<'p> {
 
 impl ControlPlane<'_> {
     /// Whether HyperShift's Deployment of `part`, or the one that `workload` names, gains anything.
-    pub fn changes_pod(&self, part: &Part, workload: Option<&Workload>) -> bool {
+    pub fn changes_pod(&self, part: &ComponentObjects, workload: Option<&Workload>) -> bool {
         let (access, component) = (&part.access, part.access.component);
         let gets_credential = match access.delivery {
             Delivery::KeyVault { .. } | Delivery::Token => component.pod.is_some(),
@@ -41,7 +41,12 @@ impl ControlPlane<'_> {
     }
 
     /// `None` for kube-apiserver if its keys cannot be read.
-    pub fn pod<'p>(&'p self, part: &'p Part, target: Target<'_>, report: &mut Report) -> Option<Pod<'p>> {
+    pub fn pod<'p>(
+        &'p self,
+        part: &'p ComponentObjects,
+        target: WiredContainer<'_>,
+        report: &mut Report,
+    ) -> Option<Pod<'p>> {
         let mut additions = match part.id() {
             ComponentId::Kms => self.for_api_server(&part.access, target, report)?,
             _ => self.for_operator(&part.access, target, report),
@@ -57,7 +62,7 @@ impl ControlPlane<'_> {
         Some(Pod { additions, reads })
     }
 
-    fn for_operator(&self, access: &Access, target: Target<'_>, report: &mut Report) -> PodAdditions {
+    fn for_operator(&self, access: &Access, target: WiredContainer<'_>, report: &mut Report) -> PodAdditions {
         let component = access.component;
         let (pod, env) = match &component.pod {
             None if target.container != component.container => (Some(&OWN_POD.0), &OWN_POD.1),
@@ -111,7 +116,7 @@ impl ControlPlane<'_> {
         &self,
         access: &Access,
         pod: &components::Pod,
-        target: Target<'_>,
+        target: WiredContainer<'_>,
         (name, volume): (&'static str, &str),
         report: &mut Report,
     ) -> Container {

@@ -1,12 +1,12 @@
 //! Where the workloads' chains meet Azure Service Operator's objects.
 
 use super::{AccountName, Client};
-pub use crate::inventory::aso::{Aso, Identity, KINDS, Store, azure_name, guid_of};
+pub use crate::inventory::aso::{Aso, IdentityObject, KINDS, Store, azure_name, guid_of};
 
 /// Azure allows an identity 20. A far longer list has that finding, and is not searched.
 pub const MAX_CREDENTIALS: usize = 100;
 
-impl Identity<'_> {
+impl IdentityObject<'_> {
     /// Whether a credential may be for a ServiceAccount whose name starts so, in any namespace.
     pub fn may_trust(&self, account: &str) -> bool {
         let is_for_it =
@@ -18,7 +18,7 @@ impl Identity<'_> {
 
 impl<'p> Aso<'p> {
     /// The identity that a workload asks for, with its key, if the input tells which that is.
-    pub fn identity_of(&self, client: &Client) -> Option<(&String, &Identity<'p>)> {
+    pub fn identity_of(&self, client: &Client) -> Option<(&String, &IdentityObject<'p>)> {
         match client {
             Client::Id(id) => self.identities.get_key_value(self.client_ids.get(id)?),
             Client::Exported(identity) => self.identities.get_key_value(identity),

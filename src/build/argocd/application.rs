@@ -9,7 +9,7 @@ use crate::build::data::Data;
 use crate::build::deployer::Context;
 use crate::build::known_fields::{APPLICATION, ARGO_SOURCE, not_followed};
 use crate::build::kustomize::{self, Scan};
-use crate::build::plan::{Inputs, Role};
+use crate::build::plan::{EnvironmentRole, Inputs};
 use crate::build::recipe::Recipe;
 use crate::build::repository::Repository;
 use crate::build::tools::{failure, foreign_code};
@@ -157,7 +157,7 @@ impl Application<'_> {
     fn with_overrides(&self, mut source: Value, folder: &Path, inputs: &mut Inputs) -> Parsed<Value> {
         for name in [".argocd-source.yaml".into(), format!(".argocd-source-{}.yaml", self.name())] {
             if let Ok(file) = self.repository.file(folder, &name) {
-                inputs.add(self.repository.tree, &file, Role::Settings);
+                inputs.add(self.repository.tree, &file, EnvironmentRole::Settings);
                 let mut overrides = self.repository.document(&file)?;
                 FIXED_FIELDS.iter().for_each(|key| overrides.remove(key));
                 source.patch(&Value::Mapping(overrides.entries().to_vec()));
@@ -196,7 +196,7 @@ impl Application<'_> {
         }
         files.retain(|(written, _)| is_manifest(written));
         let source = |(_, real): &(PathBuf, PathBuf)| {
-            inputs.add(repository.tree, real, Role::Resource);
+            inputs.add(repository.tree, real, EnvironmentRole::Resource);
             repository.source(real)
         };
         Ok(Recipe::Files(files.iter().map(source).collect::<Parsed<_>>()?))

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::build::data::Data;
 use crate::build::patterns::{GOBWAS, Glob};
-use crate::build::plan::{Inputs, Role};
+use crate::build::plan::{EnvironmentRole, Inputs};
 use crate::build::recipe::Recipe;
 use crate::build::repository::Repository;
 use crate::build::tools::foreign_code;
@@ -35,7 +35,7 @@ pub fn recipe(repository: &Repository<'_>, options: &Value, folder: &Path, input
         } else if ["yaml", "yml", "json"].contains(&ending) || options.get("disableExtensionFilter").is_true() {
             let source = repository.source(&real)?;
             if !source.text.contains(SKIP_MARK) {
-                inputs.add(tree, &real, Role::Resource);
+                inputs.add(tree, &real, EnvironmentRole::Resource);
                 sources.push(source);
             }
         }

@@ -8,7 +8,7 @@ use super::template::{Engine, flattened};
 use crate::build::data::{self, Data};
 use crate::build::known_fields::{GENERATOR, not_followed};
 use crate::build::patterns::{self, GIT};
-use crate::build::plan::{Inputs, Role, Text};
+use crate::build::plan::{EnvironmentRole, Inputs, Text};
 use crate::build::repository::Repository;
 use crate::build::tools::failure;
 use crate::build::tree::relative;
@@ -161,7 +161,9 @@ fn git(
 
 /// A file holds one set of parameters, or a list of them.
 fn read(repository: &Repository<'_>, file: &Path) -> Parsed<Vec<Parameters>> {
-    let texts = Vec::from_iter(repository.tree.source(file).ok().map(|source| Text { source, role: Role::Settings }));
+    let texts = Vec::from_iter(
+        repository.tree.source(file).ok().map(|source| Text { source, role: EnvironmentRole::Settings }),
+    );
     let all = match repository.document(file)? {
         Value::Sequence(all) => all,
         one => vec![one],

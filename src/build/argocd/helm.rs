@@ -10,7 +10,7 @@ use crate::build::chart::Release;
 use crate::build::data::Data;
 use crate::build::known_fields::not_followed;
 use crate::build::patterns::{self, DOUBLESTAR};
-use crate::build::plan::{Inputs, Role};
+use crate::build::plan::{EnvironmentRole, Inputs};
 use crate::build::recipe::Recipe;
 use crate::build::repository::within_root;
 use crate::build::tools::failure;
@@ -47,7 +47,7 @@ impl Source<'_> {
         for parameter in options.get("fileParameters").items() {
             let Some((root, path)) = self.locate(parameter.get("path").text(), inputs)? else { continue };
             let file = repository.file(&root, &path)?;
-            inputs.add(repository.tree, &file, Role::Settings);
+            inputs.add(repository.tree, &file, EnvironmentRole::Settings);
             let text = String::from_utf8_lossy(&repository.content(&file)?).into_owned();
             release.set("set-literal", &format!("{}={text}", parameter.get("name").text()));
         }

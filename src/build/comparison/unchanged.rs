@@ -7,11 +7,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::Pair;
 use super::moved::infra_id;
-use crate::build::contents::{Contents, Part};
+use crate::build::contents::{Contents, RawEnvironment};
 use crate::build::coverage::Content;
 use crate::build::data::Data;
 use crate::build::layout::Layout;
-use crate::build::plan::{Plan, Role, Text};
+use crate::build::plan::{EnvironmentRole, Plan, Text};
 use crate::cluster::{self, HOSTED_CLUSTER};
 use crate::config::{self, Spec, check};
 use crate::intent::key_secret::SEALED_SECRET;
@@ -72,7 +72,7 @@ impl Summaries {
     fn may_give(&mut self, plan: &Plan) -> bool {
         let mut summarise = |text: &Text| *self.0.entry(text.source).or_insert_with(|| Summary::of(text.source));
         let all: Vec<_> = plan.inputs.texts.iter().map(|text| (&text.role, summarise(text))).collect();
-        let keeps_its_configs = all.iter().any(|(role, it)| **role == Role::Resource && it.has_cluster)
+        let keeps_its_configs = all.iter().any(|(role, it)| **role == EnvironmentRole::Resource && it.has_cluster)
             && !all.iter().any(|(_, it)| it.deletes);
         plan.inputs.is_opaque || all.iter().any(|(_, it)| it.gives || it.has_config && !keeps_its_configs)
     }
@@ -106,7 +106,7 @@ pub fn suffice(built: Pair<&Contents>) -> bool {
         && !built.both().into_iter().any(looks_further)
 }
 
-fn objects(contents: &Contents) -> impl Iterator<Item = (&Part, &Item<'static>)> {
+fn objects(contents: &Contents) -> impl Iterator<Item = (&RawEnvironment, &Item<'static>)> {
     contents.parts.iter().flat_map(|part| part.items.iter().chain(&part.applied).map(move |item| (part, item)))
 }
 
@@ -131,7 +131,7 @@ fn looks_further(contents: &Contents) -> bool {
     let reaches_far = |item: &Item<'_>| {
         config::is_config(item) && FAR_REACHING_KEYS.iter().any(|key| item.open().at("spec").get(key).exists())
     };
-    let needs_others = |(part, item): (&Part, &Item<'_>)| {
+    let needs_others = |(part, item): (&RawEnvironment, &Item<'_>)| {
         if cluster::is_cluster(item) {
             return !item.key().is(HOSTED_CLUSTER) || SECRET_FIELDS.iter().any(|path| item.open().at(path).exists());
         }

@@ -7,7 +7,7 @@ use super::Revision;
 use super::content::Content;
 use super::signs::NamedPath;
 use crate::build::comparison::Pair;
-use crate::build::plan::{Plan, Role, mentions};
+use crate::build::plan::{EnvironmentRole, Plan, mentions};
 use crate::cluster;
 use crate::krm::Source;
 
@@ -50,7 +50,7 @@ impl Clusters {
 
     fn add_plan(&mut self, revision: Revision<'_>, plan: &Plan) {
         self.folders.extend(plan.inputs.folder.as_ref().map(|folder| revision.survey.within_root(folder).into()));
-        for text in plan.inputs.texts.iter().filter(|text| text.role == Role::Template) {
+        for text in plan.inputs.texts.iter().filter(|text| text.role == EnvironmentRole::Template) {
             self.chart_values.extend(names_after(&text.source.text, &CHART_LOOKUPS));
         }
     }
@@ -88,7 +88,7 @@ pub fn holds_cluster(plan: &Plan) -> bool {
 
 /// helm or Flux gives it its values, from the files that it reads.
 fn is_filled_in(plan: &Plan) -> bool {
-    plan.deployment.is_some() || plan.inputs.texts.iter().any(|text| text.role == Role::Template)
+    plan.deployment.is_some() || plan.inputs.texts.iter().any(|text| text.role == EnvironmentRole::Template)
 }
 
 #[derive(PartialEq, Eq)]

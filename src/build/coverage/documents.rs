@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::clusters::Clusters;
 use super::{Change, Content, Revision, WAY_OUT, notes};
 use crate::build::comparison::{ChangedFile, Side};
-use crate::build::contents::Part;
+use crate::build::contents::RawEnvironment;
 use crate::build::data::Data;
 use crate::build::tree::{Kind, is_manifest};
 use crate::intent::Deployed;
@@ -88,7 +88,7 @@ fn unreadable_files(change: &Change<'_>) -> Vec<Finding> {
 fn changed_documents(change: &Change<'_>, side: Side) -> Vec<Document> {
     let (own, other) = (change.revisions[side], change.revisions[side.other()]);
     let unchanged: HashSet<_> = objects(other).map(|(part, item)| identity(part, item)).collect();
-    let is_new = |&(part, item): &(&Part, &Item<'static>)| !unchanged.contains(&identity(part, item));
+    let is_new = |&(part, item): &(&RawEnvironment, &Item<'static>)| !unchanged.contains(&identity(part, item));
     let mut documents: Vec<_> =
         objects(own).filter(is_new).filter_map(|(part, item)| of_item(own, part, item)).collect();
 
@@ -108,7 +108,7 @@ fn changed_documents(change: &Change<'_>, side: Side) -> Vec<Document> {
 }
 
 /// The objects that no other part of the review looks at. Those of an environment that was not built are its own affair.
-fn objects<'r>(revision: Revision<'r>) -> impl Iterator<Item = (&'r Part, &'r Item<'static>)> {
+fn objects<'r>(revision: Revision<'r>) -> impl Iterator<Item = (&'r RawEnvironment, &'r Item<'static>)> {
     let parts = revision.contents.parts.iter().filter(|part| part.is_complete || part.is_loose());
     let all = parts.flat_map(|part| part.items.iter().map(move |item| (part, item)));
     all.filter(|(_, item)| !is_understood(item))
@@ -126,15 +126,15 @@ fn is_deployer(group: &str, kind: &str) -> bool {
     DEPLOYER_GROUPS.iter().any(|it| group.ends_with(it)) || group == "argoproj.io" && ARGO_CD_KINDS.contains(&kind)
 }
 
-fn identity<'i>(part: &Part, item: &'i Item<'_>) -> (Option<Cow<'i, str>>, (Deployed, bool)) {
+fn identity<'i>(part: &RawEnvironment, item: &'i Item<'_>) -> (Option<Cow<'i, str>>, (Deployed, bool)) {
     (item.to_document().ok(), deployment(part))
 }
 
-fn deployment(part: &Part) -> (Deployed, bool) {
+fn deployment(part: &RawEnvironment) -> (Deployed, bool) {
     (part.deployment, part.build_inputs.deployer.is_some())
 }
 
-fn of_item(revision: Revision<'_>, part: &Part, item: &Item<'_>) -> Option<Document> {
+fn of_item(revision: Revision<'_>, part: &RawEnvironment, item: &Item<'_>) -> Option<Document> {
     let survey = revision.survey;
     let file = item
         .file()

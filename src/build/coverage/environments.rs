@@ -9,7 +9,7 @@ use super::{Change, Content, Revision, WAY_OUT, listing};
 use crate::build::comparison::{ChangedFile, Pair, Side};
 use crate::build::data::Data;
 use crate::build::origins;
-use crate::build::plan::{Plan, Role};
+use crate::build::plan::{EnvironmentRole, Plan};
 use crate::krm::build_rules::NOT_JUDGED;
 use crate::krm::{Concern, Finding, Item, Kind, Source};
 
@@ -150,7 +150,7 @@ impl<'g> Gaps<'g> {
     }
 
     fn gives_cluster_values(&self, gap: &Gap) -> bool {
-        let files = gap.plan.inputs.texts.iter().filter(|text| text.role == Role::Settings);
+        let files = gap.plan.inputs.texts.iter().filter(|text| text.role == EnvironmentRole::Settings);
         let mut settings = self.settings(gap).into_iter().chain(files.map(|text| Content::of_source(text.source)));
         settings.any(|content| content.has_cluster_values() || content.holds_cluster())
     }

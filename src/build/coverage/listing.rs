@@ -5,7 +5,7 @@ use std::path::Path;
 use super::clusters::Clusters;
 use super::content::Content;
 use crate::build::data::Data;
-use crate::build::plan::{Plan, Role};
+use crate::build::plan::{EnvironmentRole, Plan};
 use crate::yaml::Value;
 
 /// The keys under which a deployer or a kustomization holds a chart's values.
@@ -14,7 +14,7 @@ const VALUES_KEYS: [&str; 3] = ["values", "valuesInline", "valuesObject"];
 /// Those of the values of `plan` that list a folder with a cluster, less the entries for other folders.
 /// `settings` are what its deployer gives it.
 pub fn of<'c>(plan: &Plan, settings: Vec<Content>, clusters: &dyn Fn() -> &'c Clusters) -> Vec<Value> {
-    let files = plan.inputs.texts.iter().filter(|text| text.role == Role::Settings);
+    let files = plan.inputs.texts.iter().filter(|text| text.role == EnvironmentRole::Settings);
     let mut values = Vec::new();
     for content in files.map(|text| Content::of_source(text.source)) {
         values.extend(content.documents);

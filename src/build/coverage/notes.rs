@@ -5,18 +5,19 @@ use std::path::Path;
 
 use super::Content;
 use super::clusters::holds_cluster;
-use crate::build::contents::Part;
-use crate::build::plan::{Plan, Role};
+use crate::build::contents::RawEnvironment;
+use crate::build::plan::{EnvironmentRole, Plan};
 use crate::cluster;
 use crate::krm::build_rules::NOT_JUDGED;
 use crate::krm::{Finding, Item, Source};
 
 /// The other values files of each chart with a cluster, which nothing builds it with.
 pub fn unused_values(plans: &[Plan]) -> Vec<&'static Source> {
-    fn texts_of(plan: &Plan, role: Role) -> impl Iterator<Item = &'static Source> {
+    fn texts_of(plan: &Plan, role: EnvironmentRole) -> impl Iterator<Item = &'static Source> {
         plan.inputs.texts.iter().filter(move |text| text.role == role).map(|text| text.source)
     }
-    let used: HashSet<_> = plans.iter().flat_map(|plan| texts_of(plan, Role::Settings)).map(|it| &it.name).collect();
+    let used: HashSet<_> =
+        plans.iter().flat_map(|plan| texts_of(plan, EnvironmentRole::Settings)).map(|it| &it.name).collect();
     let mut unused = Vec::new();
     for plan in plans {
         let Some(folder) = plan.shown_folder.as_deref() else { continue };
@@ -26,7 +27,7 @@ pub fn unused_values(plans: &[Plan]) -> Vec<&'static Source> {
                 && [".yaml", ".yml"].iter().any(|it| inner.ends_with(it))
                 && !used.contains(&source.name)
         };
-        let own: Vec<_> = texts_of(plan, Role::Template).filter(is_unused).collect();
+        let own: Vec<_> = texts_of(plan, EnvironmentRole::Template).filter(is_unused).collect();
         if !own.is_empty() && holds_cluster(plan) {
             unused.extend(own);
         }
@@ -34,7 +35,7 @@ pub fn unused_values(plans: &[Plan]) -> Vec<&'static Source> {
     unused
 }
 
-pub fn of(plans: &[Plan], parts: &[Part]) -> Vec<Finding> {
+pub fn of(plans: &[Plan], parts: &[RawEnvironment]) -> Vec<Finding> {
     let of_values = |source: &Source| {
         let problem = "nothing in the input builds the chart with these values, so they were not checked";
         let fix = "check the output of `helm template --values`, or leave the file out with `exclude`";

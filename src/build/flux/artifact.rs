@@ -12,7 +12,7 @@ use crate::build::deployer::Context;
 use crate::build::known_fields::{ARTIFACT_GENERATOR, not_followed};
 use crate::build::lookup::{Found, PATH_PATTERN};
 use crate::build::patterns::{self, DOUBLESTAR, GO_PATH, Glob};
-use crate::build::plan::{Inputs, Role, Text};
+use crate::build::plan::{EnvironmentRole, Inputs, Text};
 use crate::build::repository::{Repository, within_root};
 use crate::build::tools::failure;
 use crate::build::tree::{Kind, MountedFile, Tree, relative};
@@ -61,7 +61,10 @@ pub fn mount(context: &Context<'_>, reference: &Value, inputs: &mut Inputs) -> P
             apply(place, pattern, copy, &mut files)?;
         }
         if remote.is_some() {
-            files.values().flat_map(|file| &file.parts).for_each(|part| inputs.add(tree, part, Role::Settings));
+            files
+                .values()
+                .flat_map(|file| &file.parts)
+                .for_each(|part| inputs.add(tree, part, EnvironmentRole::Settings));
             return Err(not_followed("an artifact that mixes this repository with another source").into());
         }
         tree.mounts.borrow_mut().add(&root, files);

@@ -17,7 +17,7 @@ use serde_json::json;
 
 use super::data::Data;
 use super::deployer::Context;
-use super::plan::{Inputs, Role, Text};
+use super::plan::{EnvironmentRole, Inputs, Text};
 use super::recipe::Recipe;
 use crate::krm::build_rules::UNKNOWN_VALUES;
 use crate::krm::{Finding, Parsed, Severity};
@@ -58,7 +58,8 @@ fn referenced_data(context: &Context<'_>, reference: &Value, inputs: &mut Inputs
     };
     inputs.texts.extend(Text::naming(&found.texts, kind, name));
     // The files of a generator.
-    let is_a_value = |text: &&Text| text.role == Role::Settings && data.iter().any(|(_, it)| *it == text.source.text);
+    let is_a_value =
+        |text: &&Text| text.role == EnvironmentRole::Settings && data.iter().any(|(_, it)| *it == text.source.text);
     inputs.texts.extend(found.texts.iter().filter(is_a_value).cloned());
     Some(data)
 }

@@ -8,7 +8,7 @@ use super::references::{self, PLUGIN_LISTS, Plugin};
 use super::{FILE_NAMES, Kustomize, file_in, helm_charts, visible_file_in};
 use crate::build::chart;
 use crate::build::data::{self, Data};
-use crate::build::plan::{Inputs, Role, is_left_out};
+use crate::build::plan::{EnvironmentRole, Inputs, is_left_out};
 use crate::build::recipe::Recipe;
 use crate::build::repository::Repository;
 use crate::build::tools::failure;
@@ -108,13 +108,13 @@ impl<'s> Scan<'s> {
         self.note(folder, "", references::refuse_the_unforeseen(&kustomization));
         self.note(folder, "", references::refuse_climbing(&kustomization, folder));
         for name in references::files(&kustomization) {
-            let outcome = self.file(folder, name, Role::Settings);
+            let outcome = self.file(folder, name, EnvironmentRole::Settings);
             self.note(folder, name, outcome);
         }
         let outcome = self.charts(folder, &kustomization);
         self.note(folder, "helmCharts", outcome);
         if let Some(file) = file_in(self.repository.tree, folder) {
-            self.inputs.add(self.repository.tree, &file, Role::Settings);
+            self.inputs.add(self.repository.tree, &file, EnvironmentRole::Settings);
         }
         helm_charts::drop_config_home(&mut kustomization);
         self.recipe.set_kustomization(folder, &kustomization);
@@ -168,7 +168,7 @@ impl<'s> Scan<'s> {
         }
         if is_plugin {
             let configs = self.resources.split_off(first_resource);
-            configs.iter().for_each(|source| self.inputs.set_role(source, Role::Settings));
+            configs.iter().for_each(|source| self.inputs.set_role(source, EnvironmentRole::Settings));
             configs.iter().try_for_each(|source| self.plugins(folder, &source.text))?;
             self.configs.extend(configs);
             // A folder may patch its configs into anything, so they are looked at again once it is built.
@@ -200,7 +200,7 @@ impl<'s> Scan<'s> {
     }
 
     fn resource(&mut self, folder: &Path, name: &str) -> Parsed<()> {
-        if let Some(file) = self.file(folder, name, Role::Resource)? {
+        if let Some(file) = self.file(folder, name, EnvironmentRole::Resource)? {
             self.needs_builder |= !self.visited.insert(file.clone());
             self.resources.push(self.repository.source(&file)?);
         }
@@ -208,7 +208,7 @@ impl<'s> Scan<'s> {
     }
 
     /// Copies a file, and gives its real path. A remote one has none.
-    fn file(&mut self, folder: &Path, name: &str, role: Role) -> Parsed<Option<PathBuf>> {
+    fn file(&mut self, folder: &Path, name: &str, role: EnvironmentRole) -> Parsed<Option<PathBuf>> {
         if references::is_remote(name) {
             self.repository.may_fetch(name)?;
             references::check_remote(name)?;
@@ -233,7 +233,7 @@ impl<'s> Scan<'s> {
                     references::refuse_the_unforeseen(&config)?;
                     references::refuse_climbing(&config, folder)?;
                     for name in references::files(&config) {
-                        self.file(folder, name, Role::Settings)?;
+                        self.file(folder, name, EnvironmentRole::Settings)?;
                     }
                 }
                 Plugin::Foreign => return Err(references::foreign(&config)),

@@ -14,7 +14,7 @@ use super::driver::{self, ClusterFilter, Input};
 use super::{Outcome, output};
 use crate::azure::ResourceId;
 use crate::functions::explain::workloads::workloads_of;
-use crate::functions::explain::{Explanation, Grant, Row};
+use crate::functions::explain::{AssignedRole, Explanation, Row};
 use crate::functions::findings::Policy;
 use crate::krm::Report;
 
@@ -86,7 +86,7 @@ fn identity(row: &Row) -> &str {
     row.client_id.as_deref().unwrap_or("(no client ID given)")
 }
 
-fn described(grant: &Grant) -> String {
+fn described(grant: &AssignedRole) -> String {
     let names: Vec<_> = grant.scopes.iter().map(|scope| ResourceId::last_segment(scope)).collect();
     format!("{} on {}", grant.name, names.join(", "))
 }

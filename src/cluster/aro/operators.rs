@@ -25,14 +25,14 @@ pub struct Operator {
     pub config_key: &'static str,
     /// Its own role. A config may replace it.
     pub role: &'static RoleDefinition,
-    pub scopes: &'static [(Target, Tested)],
+    pub scopes: &'static [(RoleScope, Tested)],
     /// Further roles, which no config replaces.
-    pub other_roles: &'static [(&'static RoleDefinition, Target, Tested)],
+    pub other_roles: &'static [(&'static RoleDefinition, RoleScope, Tested)],
 }
 
 /// What a role is assigned on. A cluster may have none of a target, or several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum RoleScope {
     Vnet,
     SecurityGroup,
     /// That of the worker subnet.
@@ -61,8 +61,8 @@ pub enum Tested {
     Possibly,
 }
 
-use Target::{DiskEncryptionSets, IntegrationNatGateway, NatGateway, RegistryIdentity, RouteTable, SecurityGroup};
-use Target::{Identities, Vault, Vnet};
+use RoleScope::{DiskEncryptionSets, IntegrationNatGateway, NatGateway, RegistryIdentity, RouteTable, SecurityGroup};
+use RoleScope::{Identities, Vault, Vnet};
 use Tested::{OnSubnet, OnSubnetAndPossiblyTarget, OnTarget, Possibly};
 
 macro_rules! operator {
@@ -80,7 +80,7 @@ const fn operator(
     label: &'static str,
     config_key: &'static str,
     role: &'static RoleDefinition,
-    scopes: &'static [(Target, Tested)],
+    scopes: &'static [(RoleScope, Tested)],
 ) -> Operator {
     Operator { plane, name, label, config_key, role, scopes, other_roles: &[] }
 }

@@ -5,13 +5,13 @@ use crate::krm::{Field, Object};
 
 /// Each part is in lower case, and is an ID or else the name of what gives it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Granted {
+pub struct AssignmentKey {
     pub scope: String,
     pub principal: String,
     pub role: String,
 }
 
-impl Granted {
+impl AssignmentKey {
     /// `None` if a part is not given.
     pub fn by(assignment: &Object<'_>) -> Option<Self> {
         Self::as_if_in(&assignment.key().namespace, assignment)

@@ -2,7 +2,7 @@
 
 use super::links::Links;
 use super::objects::Objects;
-use super::past::Past;
+use super::past::BaseItems;
 use super::repository::Repository;
 use super::unfinished::Unfinished;
 use crate::config::Configs;
@@ -21,7 +21,7 @@ pub struct Index<'e> {
     pub links: Links<'e>,
     pub unfinished: Unfinished,
     pub repository: &'e Repository<'e>,
-    past: &'e Past<'e>,
+    past: &'e BaseItems<'e>,
 }
 
 impl<'e> Index<'e> {
@@ -30,7 +30,7 @@ impl<'e> Index<'e> {
         package: &'e Package<'e>,
         opened: &'e [(ItemId, Object<'e>)],
         repository: &'e Repository<'e>,
-        past: &'e Past<'e>,
+        past: &'e BaseItems<'e>,
     ) -> Self {
         let (objects, workloads) = (Objects::new(opened), Workloads::new(package));
         Self {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::cluster::{COMPONENTS, Component, Mode};
 use crate::intent::{ComponentIntent, Intent};
-use crate::inventory::Credential;
+use crate::inventory::FederatedCredential;
 use crate::krm::{Key, Package};
 use crate::workload::AccountName;
-use crate::workload::aso::{Aso, Identity};
+use crate::workload::aso::{Aso, IdentityObject};
 
 pub struct Link<'e> {
     pub intent: &'e Intent,
@@ -59,8 +59,8 @@ impl<'e> Links<'e> {
         links
     }
 
-    fn suggested(&self, id: &str, identity: &Identity<'_>) -> Vec<Link<'e>> {
-        let link = |credential: Credential| {
+    fn suggested(&self, id: &str, identity: &IdentityObject<'_>) -> Vec<Link<'e>> {
+        let link = |credential: FederatedCredential| {
             let &[intent] = self.issuers.get(credential.issuer?.as_str())?.as_slice() else { return None };
             let component = intent.component(component_of(&credential.subject?)?.id);
             let is_self_managed = intent.declared_mode.written() == Some(&Mode::Workload);

@@ -22,7 +22,7 @@ use crate::krm::{Family, ItemId, Kind, Object, Report, Rule, Severity, parallel}
 use crate::workload::{Chain, Pod};
 use aro::AroCluster;
 use index::Index;
-use past::Past;
+use past::BaseItems;
 use repository::Repository;
 pub use rules::misspelt_clusters;
 
@@ -73,7 +73,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// The findings on `now`. `previous` shows which updates of other objects than clusters are refused.
 /// The caller applies the policy.
 pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
-    let (repository, past) = (Repository::new(previous, now), Past::new(previous, now));
+    let (repository, past) = (Repository::new(previous, now), BaseItems::new(previous, now));
     let mut report = Report::default();
     for own in parallel::map(now, 4, |environment| check_environment(environment, &repository, &past)) {
         report.extend(own);
@@ -86,7 +86,7 @@ pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
     report
 }
 
-fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>, past: &Past<'_>) -> Report {
+fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>, past: &BaseItems<'_>) -> Report {
     let hosts = embedded::hosts(&environment.package);
     let unpacked = embedded::unpack(&environment.package, &hosts);
     let package = unpacked.as_ref().unwrap_or(&environment.package);

@@ -24,11 +24,11 @@ impl<'e> Spot<'e> {
 }
 
 #[derive(Default)]
-pub struct Past<'e> {
+pub struct BaseItems<'e> {
     items: HashMap<Spot<'e>, &'e Item<'e>>,
 }
 
-impl<'e> Past<'e> {
+impl<'e> BaseItems<'e> {
     pub fn new(before: &'e [Environment<'e>], after: &'e [Environment<'e>]) -> Self {
         let mut items = HashMap::new();
         for kind in objects::kinds().chain(aso::KINDS).filter(|_| !before.is_empty()) {

@@ -9,20 +9,20 @@ use crate::cluster::components::Scope;
 use crate::cluster::{ComponentId, Mode};
 use crate::config::iam::OnDelete;
 use crate::intent::aro::EtcdKey;
-use crate::intent::azure_side::{Grant, Holder, Identity};
+use crate::intent::azure_side::{Holder, IntendedAssignment, IntendedIdentity};
 use crate::intent::encryption::Key;
 use crate::intent::{Intent, Value};
 
 /// Everything in Azure that one cluster relies on.
 #[derive(Default, PartialEq)]
 pub(super) struct Footprint {
-    entries: Vec<Entry>,
+    entries: Vec<AzureEntry>,
     /// Azure Service Operator deletes a resource along with its object.
     deletes_with_object: bool,
 }
 
 #[derive(Clone, PartialEq)]
-struct Entry {
+struct AzureEntry {
     resource: AzureResource,
     /// What it is for, such as `ingress`.
     purpose: String,
@@ -55,7 +55,7 @@ fn clause(prefix: &str, value: &Option<String>) -> String {
     value.as_ref().map(|value| format!("{prefix}{value}")).unwrap_or_default()
 }
 
-impl Entry {
+impl AzureEntry {
     fn new(resource: AzureResource, purpose: impl Into<String>, identifiers: Vec<Option<String>>) -> Self {
         Self {
             resource,
@@ -117,7 +117,7 @@ impl Footprint {
         }
         entries.extend(keys(intent));
         let has_issuer = intent.is_federated || intent.is_self_managed();
-        entries.extend(has_issuer.then(|| Entry::described(ResourceKind::PublishedKey.of(published_key(intent)))));
+        entries.extend(has_issuer.then(|| AzureEntry::described(ResourceKind::PublishedKey.of(published_key(intent)))));
         entries.extend(infrastructure(intent));
         Self { entries, deletes_with_object: intent.configs.iam_or_default().spec.on_delete == OnDelete::Delete }
     }
@@ -161,7 +161,7 @@ impl Footprint {
     }
 
     /// Whether a component signs in as the identity that `part` belongs to.
-    fn is_signed_in_as(&self, part: &Entry) -> bool {
+    fn is_signed_in_as(&self, part: &AzureEntry) -> bool {
         self.entries.iter().any(|it| {
             it.resource.kind == ResourceKind::Identity && it.resource.owner == part.resource.owner && it.is_running
         })
@@ -169,7 +169,7 @@ impl Footprint {
 
     /// Terraform deletes what leaves its configuration, whatever `onDelete` says. A grant or a credential can be made
     /// again, but an identity comes back with other IDs.
-    fn drop_from_output(&self, entry: &Entry, after: &Self, change: &mut Change) {
+    fn drop_from_output(&self, entry: &AzureEntry, after: &Self, change: &mut Change) {
         let is_identity = entry.resource.kind == ResourceKind::Identity;
         change.raise(if is_identity || self.deletes_with_object { Impact::Destructive } else { Impact::Disruptive });
         if is_identity && !after.entries.is_empty() {
@@ -184,7 +184,7 @@ impl Footprint {
         }
     }
 
-    fn by_purpose(&self) -> HashMap<&str, Vec<&Entry>> {
+    fn by_purpose(&self) -> HashMap<&str, Vec<&AzureEntry>> {
         let mut index: HashMap<_, Vec<_>> = HashMap::new();
         for entry in &self.entries {
             index.entry(entry.purpose.as_str()).or_default().push(entry);
@@ -194,14 +194,14 @@ impl Footprint {
 }
 
 fn counterparts<'e>(
-    index: &'e HashMap<&str, Vec<&'e Entry>>,
-    entry: &Entry,
-) -> impl Iterator<Item = &'e Entry> + use<'e> {
+    index: &'e HashMap<&str, Vec<&'e AzureEntry>>,
+    entry: &AzureEntry,
+) -> impl Iterator<Item = &'e AzureEntry> + use<'e> {
     index.get(entry.purpose.as_str()).map(Vec::as_slice).unwrap_or_default().iter().copied()
 }
 
 /// An identity of a self-managed or ARO HCP cluster, with its credentials and grants.
-fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) -> Vec<Entry> {
+fn federated(intent: &Intent, identity: &IntendedIdentity, client_id: Option<String>) -> Vec<AzureEntry> {
     let (label, config) = (&identity.label, intent.configs.iam.as_deref());
     // Without a config nothing says what an identity is called, so only its client ID tells it from another.
     let is_operator = matches!(identity.holder, Holder::Operator(_));
@@ -214,13 +214,13 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
         .and_then(|config| config.spec.namespace.as_ref().or(intent.namespace.written()).map(ToString::to_string));
     let location = configured(text(&identity.location)).map(|name| name.replace(' ', "").to_lowercase());
     let identifiers = vec![configured(text(&identity.name)), text(&identity.group), location, namespace];
-    let own = Entry {
+    let own = AzureEntry {
         client_id,
         is_made_by_iam: config.is_some() && !identity.existing.identity,
         is_unused: identity.component.is_none() && !is_operator,
         is_running: identity.component.is_some() && identity.is_used || is_operator,
         unmade: intent.adopted(label).is_none().then(|| named_identity(identity, is_named, &None).owned_by(label)),
-        ..Entry::new(resource, label, identifiers)
+        ..AzureEntry::new(resource, label, identifiers)
     };
 
     let mut entries = vec![own.clone()];
@@ -237,13 +237,13 @@ fn federated(intent: &Intent, identity: &Identity, client_id: Option<String>) ->
         let identifiers = [text(&grant.scope), vault, configured(text(&grant.name))];
         let is_made = config.is_some() && !identity.existing.grants;
         let part = own.part(resource, grant.role.guid(), &identifiers, is_made);
-        entries.push(Entry { caution: caution(grant), ..part });
+        entries.push(AzureEntry { caution: caution(grant), ..part });
     }
     entries
 }
 
 /// Whoever signs in with such a role can take over more than the cluster.
-fn caution(grant: &Grant) -> Option<(Impact, String)> {
+fn caution(grant: &IntendedAssignment) -> Option<(Impact, String)> {
     let (role, scope) = (&grant.role, grant.scope.written().and_then(|scope| ArmId::parse(scope)));
     if role.can_assign_roles() {
         Some((Impact::Destructive, format!("{role} can assign roles, also to its own identity")))
@@ -256,7 +256,7 @@ fn caution(grant: &Grant) -> Option<(Impact, String)> {
 }
 
 /// Without an `iam` config, its name is only the one that HyperShift's CLI would give it.
-fn named_identity(identity: &Identity, is_configured: bool, client_id: &Option<String>) -> AzureResource {
+fn named_identity(identity: &IntendedIdentity, is_configured: bool, client_id: &Option<String>) -> AzureResource {
     let (name, with_id) = (text(&identity.name), clause(", with client ID ", client_id));
     let (description, brief) = match (text(&identity.id()).filter(|_| is_configured), text(&identity.group)) {
         (Some(id), Some(group)) => {
@@ -280,7 +280,7 @@ fn vault(intent: &Intent) -> Option<String> {
     text(&intent.encryption.azure_kms()?.active.vault)
 }
 
-fn scope(intent: &Intent, grant: &Grant) -> String {
+fn scope(intent: &Intent, grant: &IntendedAssignment) -> String {
     match (text(&grant.scope), grant.purpose) {
         (Some(id), _) => id,
         (None, Some(Scope::Vault)) => format!("the vault{}", clause(" ", &vault(intent))),
@@ -289,10 +289,10 @@ fn scope(intent: &Intent, grant: &Grant) -> String {
 }
 
 /// An identity of a managed cluster, with what it signs in with. Its roles come from the service.
-fn managed(intent: &Intent, identity: &Identity, client_id: Option<String>) -> Vec<Entry> {
+fn managed(intent: &Intent, identity: &IntendedIdentity, client_id: Option<String>) -> Vec<AzureEntry> {
     let of = identity.component.map(|component| intent.component(component.id));
     let Some(of) = of.filter(|it| it.signs_in()) else { return Vec::new() };
-    let entry = |resource: AzureResource| Entry::described(resource.owned_by(of.component.key));
+    let entry = |resource: AzureResource| AzureEntry::described(resource.owned_by(of.component.key));
     if identity.holder == Holder::DataPlane {
         let Some(client_id) = client_id else { return Vec::new() };
         let own = ResourceKind::Identity.of(format!("in the data plane, with client ID {client_id}"));
@@ -303,7 +303,7 @@ fn managed(intent: &Intent, identity: &Identity, client_id: Option<String>) -> V
     if let Some(client_id) = client_id {
         let own = ResourceKind::Identity.of(format!("with client ID {client_id}")).briefly("identity", client_id);
         // A managed identity's secret names the identity by itself.
-        entries.push(Entry { is_unused: intent.wired_mode() == Some(Mode::Managed), ..entry(own) });
+        entries.push(AzureEntry { is_unused: intent.wired_mode() == Some(Mode::Managed), ..entry(own) });
     }
     if let Some((vault, secret)) = secrets_vault(intent).zip(of.vault_credential.as_ref())
         && let Some(name) = text(&secret.name)
@@ -319,22 +319,22 @@ fn secrets_vault(intent: &Intent) -> Option<String> {
     text(&intent.credentials_vault.as_ref()?.name).filter(|_| intent.wired_mode() != Some(Mode::Msi))
 }
 
-fn vault_reader(intent: &Intent, client_id: Option<String>) -> Option<Entry> {
+fn vault_reader(intent: &Intent, client_id: Option<String>) -> Option<AzureEntry> {
     let vault = secrets_vault(intent)?;
     let resource =
         ResourceKind::Grant.of(format!("to read the vault {vault}{}", clause(", for client ID ", &client_id)));
     let resource = resource.owned_by("CSI driver");
-    Some(Entry { client_id, ..Entry::new(resource, "CSI driver", vec![Some(vault)]) })
+    Some(AzureEntry { client_id, ..AzureEntry::new(resource, "CSI driver", vec![Some(vault)]) })
 }
 
 /// The KMS keys, with the grant on them where that is not among those of an identity.
-fn keys(intent: &Intent) -> Vec<Entry> {
+fn keys(intent: &Intent) -> Vec<AzureEntry> {
     if let Some(EtcdKey { vault_name, name, version, .. }) = intent.aro.as_ref().map(|aro| &aro.key) {
         let parts = [vault_name, name, version].map(|part| part.written().map_or("?", |part| part));
-        return vec![Entry::described(ResourceKind::Key.of(parts.join("/")))];
+        return vec![AzureEntry::described(ResourceKind::Key.of(parts.join("/")))];
     }
     let Some(kms) = intent.encryption.azure_kms() else { return Vec::new() };
-    let key = |key: &Key| Entry::described(ResourceKind::Key.of(key_name(key)));
+    let key = |key: &Key| AzureEntry::described(ResourceKind::Key.of(key_name(key)));
     let mut entries: Vec<_> = kms.keys().map(key).collect();
     let role = if kms.is_managed_hsm.written() == Some(&true) {
         "Managed HSM Crypto User"
@@ -346,7 +346,7 @@ fn keys(intent: &Intent) -> Vec<Entry> {
     let resource = granted(role, &format!("the vault{}", clause(" ", &vault(intent))));
     let resource = resource.owned_by(ComponentId::Kms.component().key);
     let client_id = text(&intent.component(ComponentId::Kms).client_id).filter(|_| intent.is_self_managed());
-    entries.push(Entry { client_id, ..Entry::new(resource, role, vec![vault(intent)]) });
+    entries.push(AzureEntry { client_id, ..AzureEntry::new(resource, role, vec![vault(intent)]) });
     entries
 }
 
@@ -358,7 +358,7 @@ pub(super) fn published_key(intent: &Intent) -> String {
     }
 }
 
-fn infrastructure(intent: &Intent) -> impl Iterator<Item = Entry> {
+fn infrastructure(intent: &Intent) -> impl Iterator<Item = AzureEntry> {
     let network = &intent.network;
     let named = [
         text(&intent.account.resource_group).map(|name| format!("resource group {name}")),
@@ -378,5 +378,5 @@ fn infrastructure(intent: &Intent) -> impl Iterator<Item = Entry> {
         .into_iter()
         .chain(of_aro)
         .flatten()
-        .map(|description| Entry::described(ResourceKind::Infrastructure.of(description)))
+        .map(|description| AzureEntry::described(ResourceKind::Infrastructure.of(description)))
 }

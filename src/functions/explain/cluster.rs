@@ -82,25 +82,25 @@ pub struct Row {
     /// In a managed cluster, those of the data-plane identity.
     pub subjects: Vec<String>,
     /// In a managed cluster, those that HyperShift's CLI would assign. The service may pick narrower ones.
-    pub roles: Vec<Grant>,
+    pub roles: Vec<AssignedRole>,
 }
 
 #[derive(Serialize)]
 pub struct ExtraIdentity {
     pub name: String,
-    pub credentials: Vec<Credential>,
-    pub roles: Vec<Grant>,
+    pub credentials: Vec<ClusterCredential>,
+    pub roles: Vec<AssignedRole>,
 }
 
 #[derive(Serialize)]
-pub struct Credential {
+pub struct ClusterCredential {
     pub issuer: Option<String>,
     pub subject: String,
     pub audience: String,
 }
 
 #[derive(Serialize)]
-pub struct Grant {
+pub struct AssignedRole {
     pub name: String,
     /// `None` for a role of Managed HSM, which Azure Resource Manager does not know.
     pub id: Option<String>,
@@ -176,7 +176,7 @@ impl KeyVault {
 }
 
 impl Row {
-    fn of_operator(identity: &azure_side::Identity, report: &mut Report) -> Option<Self> {
+    fn of_operator(identity: &azure_side::IntendedIdentity, report: &mut Report) -> Option<Self> {
         let azure_side::Holder::Operator(operator) = identity.holder else { return None };
         let (method, credential) = match operator.plane {
             Plane::Control | Plane::Service => ("managed identity", "attached to the cluster"),
@@ -201,7 +201,7 @@ impl Row {
     fn of(
         intent: &Intent,
         of: &ComponentIntent,
-        identity: Option<&azure_side::Identity>,
+        identity: Option<&azure_side::IntendedIdentity>,
         mode: Mode,
         report: &mut Report,
     ) -> Self {
@@ -238,8 +238,8 @@ impl Row {
 }
 
 impl ExtraIdentity {
-    fn of(identity: azure_side::Identity) -> Self {
-        let credentials = identity.credentials.into_iter().map(|credential| Credential {
+    fn of(identity: azure_side::IntendedIdentity) -> Self {
+        let credentials = identity.credentials.into_iter().map(|credential| ClusterCredential {
             issuer: text(&credential.issuer),
             subject: credential.subject,
             audience: credential.audience,
@@ -252,28 +252,28 @@ fn text(value: &Value<impl ToString>) -> Option<String> {
     value.written().map(ToString::to_string)
 }
 
-fn by_role(grants: Vec<azure_side::Grant>) -> Vec<Grant> {
-    let scope = |grant: &azure_side::Grant| {
+fn by_role(grants: Vec<azure_side::IntendedAssignment>) -> Vec<AssignedRole> {
+    let scope = |grant: &azure_side::IntendedAssignment| {
         text(&grant.scope).unwrap_or_else(|| {
             grant.purpose.map_or("a scope that the input does not tell", |purpose| purpose.described()).into()
         })
     };
-    let of_one_role = |grants: &[azure_side::Grant]| {
+    let of_one_role = |grants: &[azure_side::IntendedAssignment]| {
         let role = &grants[0].role;
         let name = role.name().unwrap_or(role.guid()).into();
-        Grant { name, id: Some(role.guid().into()), scopes: grants.iter().map(scope).collect() }
+        AssignedRole { name, id: Some(role.guid().into()), scopes: grants.iter().map(scope).collect() }
     };
     grants.chunk_by(|a, b| a.role == b.role).map(of_one_role).collect()
 }
 
 /// Managed HSM keeps its role assignments itself.
-fn managed_hsm_role(intent: &Intent, component: &Component) -> Option<Grant> {
+fn managed_hsm_role(intent: &Intent, component: &Component) -> Option<AssignedRole> {
     let kms = intent.encryption.azure_kms().filter(|_| component.id == ComponentId::Kms)?;
     if kms.is_managed_hsm.written() != Some(&true) {
         return None;
     }
     let scope = text(&kms.active.name).map_or("the key".into(), |key| format!("/keys/{key}"));
-    Some(Grant { name: "Managed HSM Crypto User".into(), id: None, scopes: vec![scope] })
+    Some(AssignedRole { name: "Managed HSM Crypto User".into(), id: None, scopes: vec![scope] })
 }
 
 fn in_vault(intent: &Intent, of: &ComponentIntent, report: &mut Report) -> String {

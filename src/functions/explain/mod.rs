@@ -4,4 +4,4 @@ pub mod access;
 mod cluster;
 pub mod workloads;
 
-pub use cluster::{Explanation, Grant, Row};
+pub use cluster::{AssignedRole, Explanation, Row};

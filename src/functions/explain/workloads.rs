@@ -8,7 +8,7 @@ use crate::azure::ResourceId;
 use crate::intent::Environment;
 use crate::inventory::read;
 use crate::krm::{Item, Key};
-use crate::workload::aso::Identity;
+use crate::workload::aso::IdentityObject;
 use crate::workload::{self, AccountName, Chain, ClassVolume, Pod, SignIn, TokenSource, Workloads};
 
 #[derive(Serialize)]
@@ -39,19 +39,19 @@ pub struct Identified {
     /// The UserAssignedIdentity that has it.
     pub identity: Option<String>,
     /// Those for the workload's account: the identity's, or else any in the input.
-    pub credentials: Vec<Credential>,
-    pub roles: Vec<Role>,
+    pub credentials: Vec<WorkloadCredential>,
+    pub roles: Vec<WorkloadRole>,
 }
 
 #[derive(Serialize)]
-pub struct Credential {
+pub struct WorkloadCredential {
     pub name: String,
     pub issuer: Option<String>,
     pub audiences: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub struct Role {
+pub struct WorkloadRole {
     pub name: String,
     /// A resource ID, or the name of the object that owns the assignment.
     pub scope: String,
@@ -78,7 +78,7 @@ pub struct SyncedSecret {
     pub readers: Vec<String>,
 }
 
-impl Role {
+impl WorkloadRole {
     pub fn described(&self) -> String {
         format!("{} on {}", self.name, ResourceId::last_segment(&self.scope))
     }
@@ -157,7 +157,7 @@ fn identified(workloads: &Workloads<'_>, sign_in: &SignIn) -> Identified {
     let credentials = workloads.subjects.of(&sign_in.account).map(|it| it.credential).filter(|it| is_its_own(it));
     let credential = |item: &Item<'_>| {
         let read = read::aso::credential(&item.open());
-        Credential {
+        WorkloadCredential {
             name: item.key().qualified_name(),
             issuer: read.issuer,
             audiences: read.audiences.unwrap_or_default(),
@@ -172,11 +172,14 @@ fn identified(workloads: &Workloads<'_>, sign_in: &SignIn) -> Identified {
     }
 }
 
-fn roles(identity: &Identity<'_>) -> Vec<Role> {
+fn roles(identity: &IdentityObject<'_>) -> Vec<WorkloadRole> {
     let role = |item: &&Item<'_>| {
         let assignment = item.open();
         let scope = ["spec.owner.armId", "spec.owner.name"].into_iter().find_map(|path| assignment.at(path).as_str());
-        Role { name: read::aso::grant(&assignment, None).role.to_string(), scope: scope.unwrap_or_default().into() }
+        WorkloadRole {
+            name: read::aso::grant(&assignment, None).role.to_string(),
+            scope: scope.unwrap_or_default().into(),
+        }
     };
     identity.assignments.iter().map(role).collect()
 }

@@ -17,7 +17,7 @@ use crate::intent::Intent;
 use crate::intent::azure_side;
 use crate::inventory::compare::access::{self, Access};
 use crate::inventory::compare::needs;
-use crate::inventory::{Grant, Identity, Inventory, Listed};
+use crate::inventory::{Identity, Inventory, Listed, RoleAssignment};
 use crate::krm::{Report, Severity};
 use crate::yaml;
 
@@ -35,7 +35,7 @@ fn adopt(cluster: Cluster<'_>, inventory: &Inventory, report: &mut Report) -> In
     }
     intent.configs.adopted = None;
     let mut adoption = Adoption { intent: &intent, inventory, report: Report::default() };
-    let pin = |wanted: &azure_side::Identity| Some((wanted.label.clone(), adoption.identity(wanted)?));
+    let pin = |wanted: &azure_side::IntendedIdentity| Some((wanted.label.clone(), adoption.identity(wanted)?));
     let pins: Map<_, _> = intent.azure_side().identities.iter().filter_map(pin).collect();
     let mut found = adoption.report;
     let config = Config::<Spec>::default().with_data(json!({"adopted": pins}));
@@ -96,7 +96,7 @@ struct Adoption<'a> {
 }
 
 impl<'a> Adoption<'a> {
-    fn identity(&mut self, wanted: &azure_side::Identity) -> Option<Json> {
+    fn identity(&mut self, wanted: &azure_side::IntendedIdentity) -> Option<Json> {
         let found = self.find(wanted)?;
         if self.inventory.conflicts.iter().any(|id| found.id.contains(id)) {
             self.refuse(wanted, format!("the dumps disagree about `{}`", found.name()), "give the newest dump alone");
@@ -127,7 +127,7 @@ impl<'a> Adoption<'a> {
         Some(pin)
     }
 
-    fn find(&mut self, wanted: &azure_side::Identity) -> Option<&'a Identity> {
+    fn find(&mut self, wanted: &azure_side::IntendedIdentity) -> Option<&'a Identity> {
         let Some(client_id) = wanted.real_client_id() else {
             let found = self.inventory.identity_for(wanted);
             let id = wanted.id().known().and_then(|id| ArmId::parse(id));
@@ -148,7 +148,7 @@ impl<'a> Adoption<'a> {
     }
 
     /// One with another audience is adopted too, and so is corrected: Azure allows no second one for its subject.
-    fn credentials(&mut self, wanted: &azure_side::Identity, found: &Identity) -> Map<String, Json> {
+    fn credentials(&mut self, wanted: &azure_side::IntendedIdentity, found: &Identity) -> Map<String, Json> {
         let (held, mut names) = (self.inventory.credentials_of(found), Map::new());
         for credential in wanted.credentials.iter().filter(|_| !wanted.existing.credentials) {
             let has_its_name = |name: &str| credential.name.known().is_some_and(|own| own.eq_ignore_ascii_case(name));
@@ -176,13 +176,13 @@ impl<'a> Adoption<'a> {
         names
     }
 
-    fn assignments(&mut self, wanted: &azure_side::Identity, found: &Identity) -> Vec<Json> {
+    fn assignments(&mut self, wanted: &azure_side::IntendedIdentity, found: &Identity) -> Vec<Json> {
         let mut unclaimed: Vec<_> = self.inventory.grants_of(found).collect();
         let mut grants: Vec<_> = wanted.grants.iter().filter(|_| !wanted.existing.grants).collect();
         grants.sort_by_key(|grant| grant.scope.written().is_none());
         let mut pins = Vec::new();
         for grant in grants {
-            let is_inside = |held: &Grant| {
+            let is_inside = |held: &RoleAssignment| {
                 held.role.has_guid(grant.role.guid())
                     && held.scope.as_ref().is_some_and(|it| self.intent.is_inside(it, grant))
             };
@@ -222,10 +222,10 @@ impl<'a> Adoption<'a> {
     /// Those of the assignments `inside` the scope of `grant` that do its work. If narrower ones do, they stay so.
     fn meeting(
         &self,
-        wanted: &azure_side::Identity,
-        grant: &azure_side::Grant,
-        inside: Vec<&'a Grant>,
-    ) -> Vec<&'a Grant> {
+        wanted: &azure_side::IntendedIdentity,
+        grant: &azure_side::IntendedAssignment,
+        inside: Vec<&'a RoleAssignment>,
+    ) -> Vec<&'a RoleAssignment> {
         let need = needs::of_grant(self.intent, wanted.component, grant);
         let Some(need) = need.filter(|need| !need.scope.is_of_type(ResourceId::VAULT)) else {
             // Of several that may be the DNS zone's, none is guessed.
@@ -238,7 +238,7 @@ impl<'a> Adoption<'a> {
         }
     }
 
-    fn refuse(&mut self, wanted: &azure_side::Identity, problem: String, fix: &str) {
+    fn refuse(&mut self, wanted: &azure_side::IntendedIdentity, problem: String, fix: &str) {
         let location =
             wanted.client_id.as_ref().filter(|id| !id.is_missing()).map_or(wanted.name.location(), |id| id.location());
         self.report.add(location.finding(&NOT_ADOPTED, problem, fix));
@@ -254,7 +254,7 @@ fn report_what_is_new(intent: &Intent, inventory: &Inventory, report: &mut Repor
         let grants = identity.grants.iter().filter(|_| !identity.existing.grants);
         let grants = grants.filter_map(|it| Some((it.name.known()?, &it.role, it.scope.known()?)));
         for (guid, role, scope) in grants.filter(|(guid, ..)| !guids.contains(guid.as_str())) {
-            if let Some(id) = inventory.grant_named(guid).and_then(Grant::id) {
+            if let Some(id) = inventory.grant_named(guid).and_then(RoleAssignment::id) {
                 let problem = format!("the GUID for {role} of {label} is that of another role assignment");
                 let fix = format!("if its principal is gone, delete {id}");
                 report.add(intent.name.location().finding(&NOT_ADOPTED, problem, fix));

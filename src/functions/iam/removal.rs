@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::{Cluster, Identity, Placeholders, User, of_cluster};
+use super::plan::{Cluster, Placeholders, PlannedIdentity, User, of_cluster};
 use crate::cluster::Component;
 use crate::intent::Intent;
 use crate::krm::{Report, parallel, placeholder};
@@ -20,7 +20,7 @@ pub struct Removal<'i> {
 }
 
 pub struct Removed<'i> {
-    pub identity: Identity<'i>,
+    pub identity: PlannedIdentity<'i>,
     /// `None` if the identity goes too. If it stays: the issuers of the clusters that are known to use it.
     pub known_issuers: Option<Vec<String>>,
 }
@@ -28,7 +28,7 @@ pub struct Removed<'i> {
 /// The other clusters, and what `iam` makes for them.
 struct Others<'i> {
     clusters: Vec<Cluster<'i>>,
-    identities: Vec<Identity<'i>>,
+    identities: Vec<PlannedIdentity<'i>>,
 }
 
 impl<'i> Removal<'i> {
@@ -59,7 +59,7 @@ impl<'i> Removal<'i> {
         removal
     }
 
-    fn add(&mut self, mut identity: Identity<'i>, others: &Others<'i>) {
+    fn add(&mut self, mut identity: PlannedIdentity<'i>, others: &Others<'i>) {
         let id = identity.resource_id().to_lowercase();
         let namesakes: Vec<_> = others.identities.iter().filter(|it| it.resource_id().to_lowercase() == id).collect();
         let named_by: Vec<_> = namesakes.iter().map(|it| it.first_user().cluster).collect();
@@ -78,8 +78,8 @@ impl<'i> Removal<'i> {
         issuers.dedup();
 
         identity.grants.retain(|grant| {
-            let has_guid = |it: &&Identity<'_>| it.grants.iter().any(|other| other.guid == grant.guid);
-            let has_role = |it: &&Identity<'_>| {
+            let has_guid = |it: &&PlannedIdentity<'_>| it.grants.iter().any(|other| other.guid == grant.guid);
+            let has_role = |it: &&PlannedIdentity<'_>| {
                 leaves_grants_to_others(it)
                     || it.grants.iter().any(|other| other.role == grant.role && other.scope == grant.scope)
             };
@@ -114,8 +114,8 @@ impl<'i> Removal<'i> {
 }
 
 /// One entry for each identity in Azure, since two components may share one.
-fn joined(identities: Vec<Identity<'_>>) -> Vec<Identity<'_>> {
-    let mut joined: Vec<Identity<'_>> = Vec::new();
+fn joined(identities: Vec<PlannedIdentity<'_>>) -> Vec<PlannedIdentity<'_>> {
+    let mut joined: Vec<PlannedIdentity<'_>> = Vec::new();
     for identity in identities {
         let Some(known) =
             joined.iter_mut().find(|known| known.resource_id().eq_ignore_ascii_case(&identity.resource_id()))
@@ -131,7 +131,7 @@ fn joined(identities: Vec<Identity<'_>>) -> Vec<Identity<'_>> {
     joined
 }
 
-fn leaves_grants_to_others(identity: &Identity<'_>) -> bool {
+fn leaves_grants_to_others(identity: &PlannedIdentity<'_>) -> bool {
     let user = identity.first_user();
     let existing = &user.cluster.intent.configs.iam_or_default().spec.existing;
     user.config_key().and_then(|key| existing.by_key(key)).is_some_and(|it| it.grants)

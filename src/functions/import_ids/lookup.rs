@@ -2,7 +2,7 @@
 
 use crate::azure::{ArmId, is_guid};
 use crate::cluster::Component;
-use crate::intent::azure_side::Identity;
+use crate::intent::azure_side::IntendedIdentity;
 use crate::intent::{Intent, Value};
 use crate::inventory::{self, Inventory};
 
@@ -21,7 +21,7 @@ pub(super) struct Lookup<'l> {
 
 impl Lookup<'_> {
     /// Each client ID that the dumps have for `identity`, once.
-    pub fn candidates(&self, component: &Component, identity: &Identity) -> Vec<Candidate> {
+    pub fn candidates(&self, component: &Component, identity: &IntendedIdentity) -> Vec<Candidate> {
         let mut candidates = self.among_identities(identity);
         candidates.extend(self.among_outputs(component, identity));
         candidates.sort_by_key(|it| it.client_id.to_lowercase());
@@ -30,11 +30,11 @@ impl Lookup<'_> {
     }
 
     /// Identities that have the name, be they in the right place or not.
-    pub fn namesakes(&self, identity: &Identity) -> impl Iterator<Item = &inventory::Identity> {
+    pub fn namesakes(&self, identity: &IntendedIdentity) -> impl Iterator<Item = &inventory::Identity> {
         identity.name.known().into_iter().flat_map(|name| self.inventory.identities_named(name))
     }
 
-    fn among_identities(&self, identity: &Identity) -> Vec<Candidate> {
+    fn among_identities(&self, identity: &IntendedIdentity) -> Vec<Candidate> {
         let account = &self.intent.account;
         let group = identity.group.known().and_then(|group| ArmId::parse(group));
         let tenant = account.tenant.known().filter(|tenant| is_guid(tenant));
@@ -50,7 +50,7 @@ impl Lookup<'_> {
         nearest.iter().map(|it| Candidate { client_id: it.client_id.clone(), source: it.id.to_string() }).collect()
     }
 
-    fn among_outputs(&self, component: &Component, identity: &Identity) -> Vec<Candidate> {
+    fn among_outputs(&self, component: &Component, identity: &IntendedIdentity) -> Vec<Candidate> {
         let text = |value: Value<String>| value.known().cloned();
         let own_names = [identity.name.clone(), identity.id(), self.intent.export_name(component)];
         let mut labels: Vec<Vec<String>> = own_names.into_iter().filter_map(text).map(|name| vec![name]).collect();

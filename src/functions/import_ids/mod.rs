@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::azure::is_guid;
 use crate::cluster::{Cluster, Component, Mode};
 use crate::intent::Intent;
-use crate::intent::azure_side::Identity;
+use crate::intent::azure_side::IntendedIdentity;
 use crate::inventory::Inventory;
 use crate::krm::{Field, Finding, Header, Item, Key, Object, Report, placeholder};
 use crate::yaml::{self, Node, Patch, Value};
@@ -139,7 +139,7 @@ struct Absent {
 }
 
 impl Absent {
-    fn of(identity: &Identity, field: &Field<'_>, lookup: &Lookup<'_>) -> Self {
+    fn of(identity: &IntendedIdentity, field: &Field<'_>, lookup: &Lookup<'_>) -> Self {
         let name = match (identity.name.written(), identity.name.fault()) {
             (Some(name), _) => format!("`{name}`"),
             (_, fault) => format!("its name is not known, since {}", fault.map_or("", |fault| &fault.problem)),

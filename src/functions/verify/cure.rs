@@ -23,7 +23,7 @@ impl Manifests {
 
 /// The identity that a command is about.
 #[derive(Clone, Copy)]
-pub enum Target<'a> {
+pub enum IdentityRef<'a> {
     Known(&'a Identity),
     /// Without a dump, the command looks the identity up itself: in az's current subscription, if there is no other.
     Found {
@@ -45,10 +45,10 @@ pub enum Lookup<'a> {
 /// The shell word for a role that the user has to choose.
 pub const ANY_ROLE: &str = "\"${ROLE:?}\"";
 
-impl Target<'_> {
+impl IdentityRef<'_> {
     fn flags(self) -> String {
         match self {
-            Self::Known(identity) => Target::Named { name: identity.name(), group: &identity.id }.flags(),
+            Self::Known(identity) => IdentityRef::Named { name: identity.name(), group: &identity.id }.flags(),
             Self::Named { name, group } => format!("--identity-name {} {}", quote(name), place(group)),
             Self::Found { lookup, subscription } => format!(
                 "--identity-name {} --resource-group {}{}",
@@ -107,15 +107,15 @@ pub fn create_identity(name: &str, group: &ArmId, region: Option<&str>) -> Strin
     format!("az identity create --name {} {}{region}", quote(name), place(group))
 }
 
-pub fn create_credential(identity: Target<'_>, name: &str, token: Token<'_>) -> String {
+pub fn create_credential(identity: IdentityRef<'_>, name: &str, token: Token<'_>) -> String {
     credential("create", identity, name, token)
 }
 
-pub fn update_credential(identity: Target<'_>, name: &str, token: Token<'_>) -> String {
+pub fn update_credential(identity: IdentityRef<'_>, name: &str, token: Token<'_>) -> String {
     credential("update", identity, name, token)
 }
 
-fn credential(verb: &str, identity: Target<'_>, name: &str, token: Token<'_>) -> String {
+fn credential(verb: &str, identity: IdentityRef<'_>, name: &str, token: Token<'_>) -> String {
     let issuer = token.issuer.map_or("\"${ISSUER:?}\"".into(), quote);
     let claims = command(["--subject", token.subject, "--audiences", token.audience]);
     format!(
@@ -126,14 +126,14 @@ fn credential(verb: &str, identity: Target<'_>, name: &str, token: Token<'_>) ->
 }
 
 /// `name` is the GUID that `iam` gives the assignment, so that a later run of it finds the assignment made.
-pub fn create_assignment(identity: Target<'_>, role: &Role, scope: &ArmId, name: Option<&str>) -> String {
+pub fn create_assignment(identity: IdentityRef<'_>, role: &Role, scope: &ArmId, name: Option<&str>) -> String {
     let role = role.guid.as_deref().or(role.name.as_deref()).unwrap_or_default();
     let name = name.map(|name| format!(" --name {}", quote(name))).unwrap_or_default();
     assign(identity, &quote(role), &quote(&scope.to_string())) + &name + &in_subscription(scope)
 }
 
 /// `role` and `scope` are shell words.
-pub fn assign(identity: Target<'_>, role: &str, scope: &str) -> String {
+pub fn assign(identity: IdentityRef<'_>, role: &str, scope: &str) -> String {
     let assignee =
         format!("--assignee-object-id {} --assignee-principal-type ServicePrincipal", identity.principal_id());
     format!("az role assignment create {assignee} --role {role} --scope {scope}")
@@ -144,7 +144,11 @@ pub fn delete_assignment(id: &ArmId) -> String {
 }
 
 pub fn delete_credential(identity: &Identity, name: &str) -> String {
-    format!("az identity federated-credential delete --name {} {} --yes", quote(name), Target::Known(identity).flags())
+    format!(
+        "az identity federated-credential delete --name {} {} --yes",
+        quote(name),
+        IdentityRef::Known(identity).flags()
+    )
 }
 
 pub fn delete_identity(identity: &Identity) -> String {
@@ -152,12 +156,12 @@ pub fn delete_identity(identity: &Identity) -> String {
 }
 
 pub fn delete_policy(identity: &Identity, vault: &ArmId) -> String {
-    let (name, principal_id) = (quote(vault.name().unwrap_or_default()), Target::Known(identity).principal_id());
+    let (name, principal_id) = (quote(vault.name().unwrap_or_default()), IdentityRef::Known(identity).principal_id());
     format!("az keyvault delete-policy --name {name} {} --object-id {principal_id}", place(vault))
 }
 
 /// `flag` is such as `--key-permissions`. The command replaces that list, so `permissions` has to be all of it.
-pub fn set_policy(identity: Target<'_>, vault: &ArmId, flag: &str, permissions: &[String]) -> String {
+pub fn set_policy(identity: IdentityRef<'_>, vault: &ArmId, flag: &str, permissions: &[String]) -> String {
     format!(
         "az keyvault set-policy --name {} {} --object-id {} {flag} {}",
         quote(vault.name().unwrap_or_default()),

@@ -1,7 +1,7 @@
 //! `target: Management`: hands one control plane's wiring to the reconciler.
 
 use super::context::Context;
-use super::deployment::{self, Role};
+use super::deployment::{self, WiredRole};
 use super::guard::{self, Guard};
 use super::locate::{self, Locator, Placement};
 use super::partial;
@@ -38,7 +38,7 @@ pub(super) fn wire(
     let mut absent = Vec::new();
     let mut operator_owned = Vec::new();
     for placements in placements.chunk_by(|a, b| a.name == b.name) {
-        let roles: Vec<_> = placements.iter().filter_map(|placement| Role::new(&plane, placement)).collect();
+        let roles: Vec<_> = placements.iter().filter_map(|placement| WiredRole::new(&plane, placement)).collect();
         let first = &placements[0];
         if let Some(id) = first.found {
             let object = package.item(id).open();

@@ -10,19 +10,19 @@ use super::rules::{CONTAINER, KUBECONFIG};
 use crate::cluster::{ComponentId, HOSTED_CLUSTER};
 use crate::krm::pod::{self, PodAdditions};
 use crate::krm::{Desired, Field, Generated, Object, Parsed};
-use crate::wiring::{ControlPlane, Delivery, Part, Pod, Target};
+use crate::wiring::{ComponentObjects, ControlPlane, Delivery, Pod, WiredContainer};
 use crate::yaml::{self, Value};
 
 const CHECKSUM: &str = "hcp-identity.io/checksum";
 const MANAGED_BY: &str = "hypershift.openshift.io/managed-by";
 
 /// One identity that a Deployment is given.
-pub(super) struct Role<'r> {
-    part: &'r Part,
+pub(super) struct WiredRole<'r> {
+    part: &'r ComponentObjects,
     placement: &'r Placement<'r>,
 }
 
-impl<'r> Role<'r> {
+impl<'r> WiredRole<'r> {
     pub fn new(plane: &'r ControlPlane<'_>, placement: &'r Placement<'r>) -> Option<Self> {
         Some(Self { part: plane.part(placement.component.id)?, placement })
     }
@@ -41,11 +41,11 @@ pub(super) fn desired(
     cx: &mut Context<'_>,
     plane: &ControlPlane<'_>,
     guard: &Guard,
-    roles: &[Role<'_>],
+    roles: &[WiredRole<'_>],
     spec: Option<&Field<'_>>,
 ) -> Desired {
     let (mut on_pod, mut reads) = (Desired::NOTHING, Vec::new());
-    for &Role { part, placement } in roles {
+    for &WiredRole { part, placement } in roles {
         let named = placement.workload.and_then(|workload| workload.container.as_deref());
         let main = match spec.map(|spec| main_container(cx, spec, placement)).transpose() {
             Ok(main) => main,
@@ -56,7 +56,7 @@ pub(super) fn desired(
         };
         let container =
             main.as_ref().map_or(named.unwrap_or(part.access.component.container), |main| main.get("name").text());
-        let target = Target { container, workload: placement.workload };
+        let target = WiredContainer { container, workload: placement.workload };
         let Some(Pod { additions, reads: read }) = plane.pod(part, target, cx.report) else { continue };
         if let Some((spec, main)) = spec.zip(main.as_ref()) {
             check_pod(cx, guard, part, &additions, spec, main);
@@ -83,7 +83,7 @@ pub(super) fn desired(
 fn check_pod(
     cx: &mut Context<'_>,
     guard: &Guard,
-    part: &Part,
+    part: &ComponentObjects,
     additions: &PodAdditions,
     spec: &Field<'_>,
     main: &Field<'_>,

@@ -3,8 +3,8 @@
 use super::{Aro, Link, OperatorIdentity, ResourceType};
 use crate::azure::roles::Role;
 use crate::azure::{ArmId, ResourceId};
-use crate::cluster::aro::operators::{Target, Tested};
-use crate::intent::azure_side::{Grant, Holder, Identity, own_assignment_name, without_repeats};
+use crate::cluster::aro::operators::{RoleScope, Tested};
+use crate::intent::azure_side::{Holder, IntendedAssignment, IntendedIdentity, own_assignment_name, without_repeats};
 use crate::intent::{Intent, Value};
 
 /// What the service asks of a role assignment: that the role's actions are allowed on one resource.
@@ -18,11 +18,11 @@ pub struct Test {
 }
 
 impl Intent {
-    pub(in crate::intent) fn operator_identities(&self, aro: &Aro) -> Vec<Identity> {
+    pub(in crate::intent) fn operator_identities(&self, aro: &Aro) -> Vec<IntendedIdentity> {
         aro.identities.iter().map(|identity| self.operator_identity(aro, identity)).collect()
     }
 
-    fn operator_identity(&self, aro: &Aro, identity: &OperatorIdentity) -> Identity {
+    fn operator_identity(&self, aro: &Aro, identity: &OperatorIdentity) -> IntendedIdentity {
         let (operator, config) = (identity.operator, &self.configs.iam_or_default().spec);
         let own_role = config.roles.by_key(operator.config_key).cloned().unwrap_or_else(|| operator.role.into());
         let own = operator.scopes.iter().map(|&(target, tested)| (own_role.clone(), target, tested));
@@ -34,10 +34,10 @@ impl Intent {
                 let scope = resource.map(ArmId::to_string);
                 let test = resource.written().and_then(|resource| aro.test(resource, target, tested));
                 let name = own_assignment_name(&id_text, &role, &scope);
-                grants.push(Grant { role: role.clone(), purpose: None, scope, name, test });
+                grants.push(IntendedAssignment { role: role.clone(), purpose: None, scope, name, test });
             }
         }
-        Identity {
+        IntendedIdentity {
             holder: Holder::Operator(operator),
             component: None,
             label: operator.label.into(),
@@ -65,29 +65,29 @@ impl Aro {
         Some(ArmId::of_group(&self.subscription, self.managed_group.as_ref()?.written()?))
     }
 
-    fn resources(&self, target: Target) -> Vec<Value<ArmId>> {
+    fn resources(&self, target: RoleScope) -> Vec<Value<ArmId>> {
         let links: Vec<&Link> = match target {
-            Target::Vnet => return vec![self.vnet()],
+            RoleScope::Vnet => return vec![self.vnet()],
             // Managed HSM has roles of its own.
-            Target::Vault => return Vec::from_iter((!self.key.is_managed_hsm).then(|| self.key.vault.clone())),
-            Target::SecurityGroup => vec![&self.security_group],
-            Target::RouteTable => self.route_table.iter().collect(),
-            Target::NatGateway => self.nat_gateway.iter().collect(),
-            Target::IntegrationNatGateway => self.integration_nat_gateway.iter().collect(),
-            Target::RegistryIdentity => self.registry_identity.iter().collect(),
-            Target::DiskEncryptionSets => self.node_pools.iter().flat_map(|it| &it.disk_encryption_set).collect(),
-            Target::Identities(plane) => {
+            RoleScope::Vault => return Vec::from_iter((!self.key.is_managed_hsm).then(|| self.key.vault.clone())),
+            RoleScope::SecurityGroup => vec![&self.security_group],
+            RoleScope::RouteTable => self.route_table.iter().collect(),
+            RoleScope::NatGateway => self.nat_gateway.iter().collect(),
+            RoleScope::IntegrationNatGateway => self.integration_nat_gateway.iter().collect(),
+            RoleScope::RegistryIdentity => self.registry_identity.iter().collect(),
+            RoleScope::DiskEncryptionSets => self.node_pools.iter().flat_map(|it| &it.disk_encryption_set).collect(),
+            RoleScope::Identities(plane) => {
                 self.identities.iter().filter(|it| it.operator.plane == plane).map(|it| &it.link).collect()
             }
         };
         links.into_iter().map(|link| link.id.clone()).collect()
     }
 
-    fn test(&self, resource: &ArmId, target: Target, tested: Tested) -> Option<Test> {
+    fn test(&self, resource: &ArmId, target: RoleScope, tested: Tested) -> Option<Test> {
         let subnet = self.subnet.id.written().cloned();
         let required = Test { resource: resource.clone(), may_suffice: None, is_confirmed: true };
         Some(match (target, tested) {
-            (Target::Vault, _) => Test {
+            (RoleScope::Vault, _) => Test {
                 may_suffice: self.key.name.written().map(|key| ResourceType::KEY.below(resource, key)),
                 is_confirmed: !self.key.uses_access_policies,
                 ..required

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Access, Auditor, Entry, Status, User};
-use crate::intent::azure_side::{self, FederatedCredential, Holder};
+use crate::intent::azure_side::{self, Holder, IntendedCredential};
 use crate::inventory::compare::{matches, matches_exactly};
-use crate::inventory::{Credential, Identity, Inventory, Listed};
+use crate::inventory::{FederatedCredential, Identity, Inventory, Listed};
 
 /// The service accounts of the operands that the ARO HCP service federates.
 const OPERANDS: &str = "system:serviceaccount:openshift-";
@@ -25,19 +25,19 @@ impl<'a> Trusting<'a> {
         Self(index)
     }
 
-    pub fn candidates(&self, intended: &azure_side::Identity) -> Vec<&'a Identity> {
+    pub fn candidates(&self, intended: &azure_side::IntendedIdentity) -> Vec<&'a Identity> {
         let trusting =
-            |it: &FederatedCredential| self.0.get(&(it.issuer.known()?.as_str(), it.subject.as_str())).cloned();
+            |it: &IntendedCredential| self.0.get(&(it.issuer.known()?.as_str(), it.subject.as_str())).cloned();
         intended.credentials.iter().filter_map(trusting).flatten().collect()
     }
 }
 
-fn accepts(held: &Credential, wanted: &FederatedCredential) -> bool {
+fn accepts(held: &FederatedCredential, wanted: &IntendedCredential) -> bool {
     held.is_for(wanted) && held.audiences.as_ref().is_none_or(|own| own.contains(&wanted.audience))
 }
 
 /// `verify` reports such a credential as wrong. The fault may be in Git, so it must not be deleted meanwhile.
-fn was_meant_as(held: &Credential, wanted: &FederatedCredential) -> bool {
+fn was_meant_as(held: &FederatedCredential, wanted: &IntendedCredential) -> bool {
     held.subject.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&wanted.subject))
         || wanted.issuer.known().is_some_and(|issuer| held.issuer.as_ref() == Some(issuer))
         || wanted.name.known().is_some_and(|name| name.eq_ignore_ascii_case(&held.name))
@@ -49,7 +49,7 @@ impl<'a> Auditor<'_, 'a> {
         let wanted: Vec<_> =
             users.iter().flat_map(|user| user.intended.credentials.iter().map(move |it| (user, it))).collect();
         let unmet: Vec<_> = wanted.iter().filter(|(_, it)| !held.iter().any(|own| accepts(own, it))).collect();
-        let status = |own: &Credential| {
+        let status = |own: &FederatedCredential| {
             let subject = own.subject.as_deref().unwrap_or_default();
             let from_service = |user: &User<'_>| {
                 user.has_credentials_from_service() && user.intent.issuer.known().is_none_or(|it| own.trusts_issuer(it))
@@ -85,7 +85,7 @@ impl<'a> Auditor<'_, 'a> {
         existing.chain(absent).collect()
     }
 
-    fn accepts_credential(&self, identity: &Identity, credential: &Credential) -> bool {
+    fn accepts_credential(&self, identity: &Identity, credential: &FederatedCredential) -> bool {
         let [issuer, subject] = [&credential.issuer, &credential.subject].map(|it| it.as_deref().unwrap_or_default());
         self.fleet.accepted.iter().flat_map(|it| &it.federated_credentials).any(|accepted| {
             matches(&accepted.identity, identity.name())

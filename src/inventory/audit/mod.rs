@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::compare::needs::VaultNeed;
-use super::{Credential, Grant, Identity, Inventory, Listed, Role};
+use super::{FederatedCredential, Identity, Inventory, Listed, Role, RoleAssignment};
 use crate::azure::ArmId;
 use crate::cluster::aro::Plane;
 use crate::config::accepted::AcceptedAccess;
@@ -40,7 +40,7 @@ pub struct Workload {
 #[derive(Clone)]
 pub struct User<'a> {
     pub intent: &'a Intent,
-    pub intended: azure_side::Identity,
+    pub intended: azure_side::IntendedIdentity,
 }
 
 pub struct Audited<'a> {
@@ -58,14 +58,14 @@ pub struct Entry<'a> {
 }
 
 pub enum Access<'a> {
-    Credential(&'a Credential),
-    Assignment(&'a Grant),
+    Credential(&'a FederatedCredential),
+    Assignment(&'a RoleAssignment),
     /// An access policy of this vault, with permissions such as `keys/decrypt`.
     Policy(&'a ArmId, Vec<String>),
     /// Whatever the identity has of a kind that the dumps do not list.
     Unlisted(Listed),
     /// Intended, and not in the dumps.
-    WantedCredential(azure_side::FederatedCredential),
+    WantedCredential(azure_side::IntendedCredential),
     WantedAssignment(WantedAssignment),
 }
 

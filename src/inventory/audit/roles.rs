@@ -9,7 +9,7 @@ use crate::intent::azure_side::Holder;
 use crate::inventory::compare::access::{self, Need};
 use crate::inventory::compare::needs::{self, VaultNeed};
 use crate::inventory::compare::{is_within, matches};
-use crate::inventory::{Grant, Identity, Inventory, Role};
+use crate::inventory::{Identity, Inventory, Role, RoleAssignment};
 
 /// By principal ID, in lower case: each vault that heeds a policy for it, with the permissions.
 pub(super) type Policies<'a> = HashMap<String, Vec<(&'a ArmId, Vec<String>)>>;
@@ -146,7 +146,7 @@ impl<'a> Auditor<'_, 'a> {
     }
 
     /// Why the identity has `grant`, if anything says why.
-    fn explanation(&self, grant: &Grant, scope: &ArmId, principal: &str, wanted: &Wanted) -> Option<Status> {
+    fn explanation(&self, grant: &RoleAssignment, scope: &ArmId, principal: &str, wanted: &Wanted) -> Option<Status> {
         if wanted.around(scope).any(|need| is_within(&grant.role, &need.role, self.inventory)) {
             return Some(Status::Intended);
         }
@@ -188,7 +188,7 @@ impl<'a> Auditor<'_, 'a> {
             return Some(Status::NotVerified);
         }
         let held = self.inventory.grants_near(principal, &need.scope);
-        let is_no_wider = |grant: &&Grant| {
+        let is_no_wider = |grant: &&RoleAssignment| {
             let is_inside = grant.scope.as_ref().is_some_and(|scope| need.scope.contains(scope));
             is_inside && is_within(&grant.role, &need.role, self.inventory)
         };

@@ -4,7 +4,7 @@ use super::permissions::{Allows, allows};
 use super::tested::allows_on;
 use crate::azure::{ArmId, ResourceId};
 use crate::intent::aro::Test;
-use crate::inventory::{Grant, Inventory, Role};
+use crate::inventory::{Inventory, Role, RoleAssignment};
 
 /// A role that is needed at a scope.
 #[derive(Clone, Debug)]
@@ -43,9 +43,9 @@ impl Uses {
 pub enum Access<'g> {
     Granted,
     /// This grant may be enough.
-    Unsure(&'g Grant, Doubt),
+    Unsure(&'g RoleAssignment, Doubt),
     /// With the grants at, above and inside the scope that are of no use.
-    Lacking(Vec<&'g Grant>),
+    Lacking(Vec<&'g RoleAssignment>),
 }
 
 /// From the slightest.
@@ -70,7 +70,7 @@ enum Fit {
 }
 
 /// Judges `need` by one principal's grants. `inventory` supplies what custom roles allow.
-pub fn judge<'g>(need: &Need, grants: &[&'g Grant], inventory: &Inventory) -> Access<'g> {
+pub fn judge<'g>(need: &Need, grants: &[&'g RoleAssignment], inventory: &Inventory) -> Access<'g> {
     let Uses::Resources(resources) = &need.uses else { return judge_use(need, None, grants, inventory) };
     let verdicts = resources.iter().map(|resource| judge_use(need, Some(resource), grants, inventory));
     let badness = |access: &Access<'_>| match access {
@@ -81,7 +81,12 @@ pub fn judge<'g>(need: &Need, grants: &[&'g Grant], inventory: &Inventory) -> Ac
     verdicts.max_by_key(badness).unwrap_or(Access::Lacking(Vec::new()))
 }
 
-fn judge_use<'g>(need: &Need, resource: Option<&ArmId>, grants: &[&'g Grant], inventory: &Inventory) -> Access<'g> {
+fn judge_use<'g>(
+    need: &Need,
+    resource: Option<&ArmId>,
+    grants: &[&'g RoleAssignment],
+    inventory: &Inventory,
+) -> Access<'g> {
     let (mut doubts, mut useless) = (Vec::new(), Vec::new());
     for &grant in grants {
         match (fit_of_scope(need, resource, grant), fit_of_role(need, grant, inventory)) {
@@ -98,7 +103,7 @@ fn judge_use<'g>(need: &Need, resource: Option<&ArmId>, grants: &[&'g Grant], in
     }
 }
 
-fn fit_of_scope(need: &Need, resource: Option<&ArmId>, grant: &Grant) -> Fit {
+fn fit_of_scope(need: &Need, resource: Option<&ArmId>, grant: &RoleAssignment) -> Fit {
     let Some(scope) = &grant.scope else { return Fit::Maybe(Doubt::UnknownScope) };
     if scope.contains(&need.scope) {
         return Fit::Yes;
@@ -116,7 +121,7 @@ fn fit_of_scope(need: &Need, resource: Option<&ArmId>, grant: &Grant) -> Fit {
     }
 }
 
-fn fit_of_role(need: &Need, grant: &Grant, inventory: &Inventory) -> Fit {
+fn fit_of_role(need: &Need, grant: &RoleAssignment, inventory: &Inventory) -> Fit {
     let tested = match &need.uses {
         Uses::Tested(test) if !need.scope.is_of_type(ResourceId::VAULT) => {
             allows_on(&test.resource, &grant.role, &need.role, inventory)

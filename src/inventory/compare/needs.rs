@@ -6,7 +6,7 @@ use super::access::{Need, Uses};
 use crate::azure::{ArmId, ResourceId, group_scope, roles};
 use crate::cluster::components::Scope;
 use crate::cluster::{Component, ComponentId};
-use crate::intent::azure_side::Grant;
+use crate::intent::azure_side::IntendedAssignment;
 use crate::intent::{Intent, Value};
 use crate::inventory::Role;
 
@@ -58,7 +58,7 @@ impl VaultNeed {
 }
 
 /// What `grant` is for, unless that is the KMS key. `None` if the manifests do not settle its scope.
-pub fn of_grant(intent: &Intent, component: Option<&Component>, grant: &Grant) -> Option<Need> {
+pub fn of_grant(intent: &Intent, component: Option<&Component>, grant: &IntendedAssignment) -> Option<Need> {
     let scope = ArmId::parse(grant.scope.known()?)?;
     if grant.test.is_some() {
         return of_test(grant);
@@ -82,7 +82,7 @@ pub fn of_blobs(component: Option<ComponentId>, need: &Need) -> Option<Need> {
 }
 
 /// What ARO HCP asks of `grant`. A placeholder in its scope stays text.
-pub fn of_test(grant: &Grant) -> Option<Need> {
+pub fn of_test(grant: &IntendedAssignment) -> Option<Need> {
     let scope = ArmId::parse(grant.scope.written()?)?;
     Some(Need { role: (&grant.role).into(), scope, uses: Uses::Tested(grant.test.clone()?) })
 }
@@ -104,7 +104,7 @@ fn resource_id(id: &Value<ResourceId>, resource_type: &str) -> Option<ArmId> {
 }
 
 /// What the KMS provider needs of each vault that holds one of the cluster's keys. `grant` is on the active key's.
-pub fn of_kms(intent: &Intent, grant: &Grant) -> Vec<VaultNeed> {
+pub fn of_kms(intent: &Intent, grant: &IntendedAssignment) -> Vec<VaultNeed> {
     let mut names_by_vault: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for key in intent.encryption.azure_kms().into_iter().flat_map(|kms| kms.keys()) {
         if let Some(vault) = key.vault.known() {

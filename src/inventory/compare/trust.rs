@@ -1,7 +1,7 @@
 //! Would Entra ID accept this token? It compares issuer, subject and audience exactly.
 
-use crate::intent::azure_side::FederatedCredential;
-use crate::inventory::Credential;
+use crate::intent::azure_side::IntendedCredential;
+use crate::inventory::FederatedCredential;
 
 /// The claims of a service account's token.
 #[derive(Clone, Copy, Debug)]
@@ -15,12 +15,12 @@ pub struct Token<'a> {
 /// Each mismatch carries the credential that comes closest.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Trust<'c> {
-    Accepted(&'c Credential),
-    WrongAudience(&'c Credential),
+    Accepted(&'c FederatedCredential),
+    WrongAudience(&'c FederatedCredential),
     /// The subject is right. The credential may be another cluster's, unless its issuer is a near miss.
-    WrongIssuer(&'c Credential),
+    WrongIssuer(&'c FederatedCredential),
     /// The issuer is right, and the subject is one that none of the identity's tokens has.
-    WrongSubject(&'c Credential),
+    WrongSubject(&'c FederatedCredential),
     NoCredential,
 }
 
@@ -29,13 +29,13 @@ pub fn loosely(issuer: &str) -> String {
     issuer.trim().trim_end_matches('/').to_lowercase()
 }
 
-impl Credential {
+impl FederatedCredential {
     pub fn trusts_issuer(&self, issuer: &str) -> bool {
         self.issuer.as_deref().is_none_or(|own| own == issuer)
     }
 
     /// Whether it has the issuer and the subject of `wanted`, a pair that Azure allows once for an identity.
-    pub fn is_for(&self, wanted: &FederatedCredential) -> bool {
+    pub fn is_for(&self, wanted: &IntendedCredential) -> bool {
         self.subject.as_ref() == Some(&wanted.subject) && wanted.issuer.known().is_none_or(|it| self.trusts_issuer(it))
     }
 
@@ -49,8 +49,9 @@ impl Credential {
 }
 
 /// Judges `token` by one identity's credentials. `other_subjects` are those that the identity serves besides.
-pub fn judge<'c>(token: Token<'_>, credentials: &'c [Credential], other_subjects: &[&str]) -> Trust<'c> {
-    let has_issuer = |credential: &&Credential| token.issuer.is_none_or(|issuer| credential.trusts_issuer(issuer));
+pub fn judge<'c>(token: Token<'_>, credentials: &'c [FederatedCredential], other_subjects: &[&str]) -> Trust<'c> {
+    let has_issuer =
+        |credential: &&FederatedCredential| token.issuer.is_none_or(|issuer| credential.trusts_issuer(issuer));
     let of_subject = || credentials.iter().filter(|credential| credential.has_subject(token.subject));
     let accepting = of_subject().filter(has_issuer).filter(|it| it.has_audience(token.audience));
     if let Some(credential) = accepting.min_by_key(|it| it.subject.is_none()) {
@@ -63,8 +64,9 @@ pub fn judge<'c>(token: Token<'_>, credentials: &'c [Credential], other_subjects
     if let Some(near_miss) = of_subject().find(|it| it.issuer.as_deref().is_some_and(|own| loosely(own) == issuer)) {
         return Trust::WrongIssuer(near_miss);
     }
-    let is_spare = |credential: &&Credential| !other_subjects.iter().any(|subject| credential.has_subject(subject));
-    let distance = |credential: &&Credential| {
+    let is_spare =
+        |credential: &&FederatedCredential| !other_subjects.iter().any(|subject| credential.has_subject(subject));
+    let distance = |credential: &&FederatedCredential| {
         // Azure takes no more, and the distance costs the product of the lengths.
         const MAX_SUBJECT: usize = 600;
         let own: String = credential.subject.iter().flat_map(|own| own.chars()).take(MAX_SUBJECT).collect();
@@ -82,8 +84,8 @@ mod tests {
 
     const TOKEN: Token<'_> = Token { issuer: Some("https://a"), subject: "sa:one", audience: "openshift" };
 
-    fn credential(issuer: &str, subject: &str, audience: &str) -> Credential {
-        Credential {
+    fn credential(issuer: &str, subject: &str, audience: &str) -> FederatedCredential {
+        FederatedCredential {
             name: "name".into(),
             issuer: Some(issuer.into()),
             subject: Some(subject.into()),
@@ -114,7 +116,7 @@ mod tests {
 
     #[test]
     fn what_is_not_known_is_not_wrong() {
-        let own = [Credential::default()];
+        let own = [FederatedCredential::default()];
         assert_eq!(judge(TOKEN, &own, &[]), Trust::Accepted(&own[0]));
     }
 }

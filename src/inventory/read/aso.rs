@@ -5,13 +5,13 @@ use crate::azure::aso::{CREDENTIAL, IDENTITY, RESOURCE_GROUP};
 use crate::azure::{ArmId, ResourceId, is_guid};
 use crate::inventory::aso::{Aso, KINDS, azure_name};
 use crate::inventory::outputs::Output;
-use crate::inventory::{Credential, Grant, Identity, Inventory, Role};
+use crate::inventory::{FederatedCredential, Identity, Inventory, Role, RoleAssignment};
 use crate::krm::{Field, Item, Kind, Object, Package};
 
 /// The credential that a FederatedIdentityCredential asks for.
-pub fn credential(object: &Object<'_>) -> Credential {
+pub fn credential(object: &Object<'_>) -> FederatedCredential {
     let known = |field: Field<'_>| field.known().map(String::from);
-    Credential {
+    FederatedCredential {
         name: azure_name(object).text().into(),
         issuer: known(object.at("spec.issuer")),
         subject: known(object.at("spec.subject")),
@@ -20,10 +20,10 @@ pub fn credential(object: &Object<'_>) -> Credential {
 }
 
 /// The grant that a RoleAssignment asks for. `named_scope` is the ID of its owner, if that is another object.
-pub fn grant(object: &Object<'_>, named_scope: Option<ArmId>) -> Grant {
+pub fn grant(object: &Object<'_>, named_scope: Option<ArmId>) -> RoleAssignment {
     let role = object.at("spec.roleDefinitionReference");
     let guid = role.get("armId").as_str().map(ResourceId::last_segment);
-    Grant {
+    RoleAssignment {
         name: Some(azure_name(object).text()).filter(|name| is_guid(name)).map(String::from),
         principal_id: object.at("spec.principalId").text().into(),
         role: Role::new(guid, role.get("wellKnownName").known()),
@@ -86,7 +86,7 @@ fn requested(aso: &Aso<'_>, object: &Object<'_>) -> Option<Resource> {
     }
     let grant = grant(object, owning_group());
     let principal_id = aso.value_at(&object.at("spec.principalIdFromConfig")).unwrap_or(grant.principal_id);
-    Some(Resource::Grant(Grant { principal_id, ..grant }))
+    Some(Resource::Grant(RoleAssignment { principal_id, ..grant }))
 }
 
 fn identity(aso: &Aso<'_>, object: &Object<'_>, group: &ArmId) -> Option<Identity> {

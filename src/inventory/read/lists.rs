@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Resource;
 use crate::azure::ArmId;
-use crate::inventory::{Coverage, Grant, Listed, Listing};
+use crate::inventory::{Coverage, Listed, Listing, RoleAssignment};
 
 /// The lists of one file.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Entries {
             match resource {
                 Resource::Identity(identity) => self.identity_groups.extend(identity.id.group_scope()),
                 Resource::Credential(identity, _) => self.credential_owners.extend([identity.clone()]),
-                Resource::Grant(Grant { principal_id, scope: Some(scope), .. }) => {
+                Resource::Grant(RoleAssignment { principal_id, scope: Some(scope), .. }) => {
                     self.principals.insert(principal_id.to_lowercase());
                     self.grant_groups.extend(scope.group_scope());
                     self.grant_subscriptions.extend(scope.subscription_scope());

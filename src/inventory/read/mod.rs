@@ -12,7 +12,9 @@ mod terraform;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Credential, Grant, Identity, Inventory, Listed, Listing, RoleDefinition, Site, Subnet, Vault};
+use super::{
+    FederatedCredential, Identity, Inventory, Listed, Listing, RoleAssignment, RoleDefinition, Site, Subnet, Vault,
+};
 use crate::azure::ArmId;
 use crate::krm::{ReadError, Source};
 use crate::yaml::{self, ParseMode};
@@ -29,8 +31,8 @@ const UNRECOGNISED: &str = "this holds no identity, federated credential, role a
 enum Resource {
     Identity(Identity),
     /// With the ID of its identity.
-    Credential(ArmId, Credential),
-    Grant(Grant),
+    Credential(ArmId, FederatedCredential),
+    Grant(RoleAssignment),
     RoleDefinition(RoleDefinition),
     Vault(ArmId, Vault),
     Subnet(ArmId, Subnet),

@@ -5,7 +5,9 @@ use serde_json::Value as Json;
 use super::Resource;
 use super::json::{id, items, owned, tags, text, texts};
 use crate::azure::{ArmId, ResourceId};
-use crate::inventory::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Subnet, Vault};
+use crate::inventory::{
+    AccessPolicy, FederatedCredential, Identity, Permission, Role, RoleAssignment, RoleDefinition, Subnet, Vault,
+};
 
 const ASSIGNMENT: &str = "Microsoft.Authorization/roleAssignments";
 
@@ -44,8 +46,8 @@ fn identity(id: ArmId, resource: &Json, fields: &Json) -> Option<Identity> {
     })
 }
 
-fn credential(id: &ArmId, fields: &Json) -> Option<Credential> {
-    Some(Credential {
+fn credential(id: &ArmId, fields: &Json) -> Option<FederatedCredential> {
+    Some(FederatedCredential {
         name: id.name()?.into(),
         issuer: Some(owned(fields, "issuer")?),
         // A credential that matches by an expression has none.
@@ -54,11 +56,11 @@ fn credential(id: &ArmId, fields: &Json) -> Option<Credential> {
     })
 }
 
-fn grant(own_id: &ArmId, fields: &Json) -> Option<Grant> {
+fn grant(own_id: &ArmId, fields: &Json) -> Option<RoleAssignment> {
     let guid = text(fields, "roleDefinitionId").map(ResourceId::last_segment);
     // An assignment's ID is its scope and two more pairs of segments.
     let scope = id(fields, "scope").or_else(|| own_id.ancestors().nth(2))?;
-    Some(Grant {
+    Some(RoleAssignment {
         name: own_id.name().map(String::from),
         principal_id: owned(fields, "principalId")?,
         role: Role::new(guid, text(fields, "roleDefinitionName")),

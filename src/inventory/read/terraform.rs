@@ -5,7 +5,9 @@ use serde_json::Value as Json;
 use super::json::{id, items, owned, tags, text, texts};
 use super::{Resource, resource_manager};
 use crate::azure::{ArmId, ResourceId};
-use crate::inventory::{AccessPolicy, Credential, Grant, Identity, Permission, Role, RoleDefinition, Vault};
+use crate::inventory::{
+    AccessPolicy, FederatedCredential, Identity, Permission, Role, RoleAssignment, RoleDefinition, Vault,
+};
 
 pub(super) enum State<'j> {
     /// The `values` of `terraform show -json`.
@@ -81,8 +83,8 @@ fn identity(values: &Json) -> Option<Identity> {
     })
 }
 
-fn credential(values: &Json) -> Option<Credential> {
-    Some(Credential {
+fn credential(values: &Json) -> Option<FederatedCredential> {
+    Some(FederatedCredential {
         name: owned(values, "name")?,
         issuer: Some(owned(values, "issuer")?),
         subject: Some(owned(values, "subject")?),
@@ -90,9 +92,9 @@ fn credential(values: &Json) -> Option<Credential> {
     })
 }
 
-fn grant(values: &Json) -> Option<Grant> {
+fn grant(values: &Json) -> Option<RoleAssignment> {
     let guid = text(values, "role_definition_id").map(ResourceId::last_segment);
-    Some(Grant {
+    Some(RoleAssignment {
         name: owned(values, "name"),
         principal_id: owned(values, "principal_id")?,
         role: Role::new(guid, text(values, "role_definition_name")),

@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::azure::ResourceId;
-use crate::intent::azure_side::Grant;
-use crate::inventory::aro::{self, Assignment, Declared};
+use crate::intent::azure_side::IntendedAssignment;
+use crate::inventory::aro::{self, AssignmentObject, Declared};
 use crate::inventory::compare::access::{Access, Doubt};
 
 static RULE: Rule = Rule {
@@ -106,7 +106,11 @@ fn has_placeholder(identity: &Declared<'_>) -> bool {
     scopes.any(|scope| is_unfinished(&scope.to_string()))
 }
 
-fn lacking(cluster: &AroCluster<'_, '_>, wanted: &Grant, untraced: &[Assignment<'_>]) -> (Severity, String) {
+fn lacking(
+    cluster: &AroCluster<'_, '_>,
+    wanted: &IntendedAssignment,
+    untraced: &[AssignmentObject<'_>],
+) -> (Severity, String) {
     if matches!(aro::access(cluster.aro, wanted, untraced), Some(Access::Granted)) {
         (Severity::Info, ", unless an assignment whose principal the input does not show is for it".into())
     } else if wanted.test.as_ref().is_some_and(|test| test.is_confirmed) {

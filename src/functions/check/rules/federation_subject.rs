@@ -5,7 +5,7 @@ use crate::functions::check::links::Link;
 use crate::inventory::compare::trust::{self, Token, Trust};
 use crate::krm::names::{closest, is_dns_label, is_dns_subdomain};
 use crate::workload::AccountName;
-use crate::workload::aso::{Identity, MAX_CREDENTIALS};
+use crate::workload::aso::{IdentityObject, MAX_CREDENTIALS};
 
 static RULE: Rule = Rule {
     id: "federation/subject",
@@ -72,7 +72,7 @@ fn check_coverage(index: &Index<'_>, report: &mut Report) {
     }
 }
 
-fn uncovered(link: &Link<'_>, identity: &Identity<'_>) -> Vec<Finding> {
+fn uncovered(link: &Link<'_>, identity: &IdentityObject<'_>) -> Vec<Finding> {
     let mut credentials = identity.trusted();
     // Letter case, an audience, and an issuer that no credential has are findings of their own.
     for credential in &mut credentials {

@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::azure::ArmId;
 use crate::azure::is_guid;
-use crate::functions::check::grants::Granted;
+use crate::functions::check::grants::AssignmentKey;
 use crate::intent::pairing::all_of_kind;
 use crate::workload::aso::{azure_name, guid_of};
 
@@ -43,7 +43,7 @@ fn name_of(assignment: &Object<'_>) -> String {
 }
 
 /// An ID and a name may stand for one thing, so only two IDs or two names can surely differ.
-fn may_be_same(old: &Granted, new: &Granted) -> bool {
+fn may_be_same(old: &AssignmentKey, new: &AssignmentKey) -> bool {
     let is_id = |part: &str| is_guid(part) || ArmId::parse_rooted(part).is_some();
     let parts = [(&old.scope, &new.scope), (&old.principal, &new.principal), (&old.role, &new.role)];
     parts.into_iter().all(|(old, new)| old == new || is_id(old) != is_id(new))
@@ -52,9 +52,9 @@ fn may_be_same(old: &Granted, new: &Granted) -> bool {
 fn check(repository: &Repository<'_>, report: &mut Report) {
     let (mut before, mut unchanged) = (HashSet::new(), HashSet::new());
     // A move to another namespace changes nothing in Azure.
-    let anywhere = |assignment: &Object<'_>| Some((guid_of(assignment)?, Granted::as_if_in("", assignment)?));
+    let anywhere = |assignment: &Object<'_>| Some((guid_of(assignment)?, AssignmentKey::as_if_in("", assignment)?));
     for old in all_of_kind(repository.previous, aso::ASSIGNMENT).map(|it| it.item.open()) {
-        before.extend(Granted::by(&old).map(|grant| (name_of(&old), grant)));
+        before.extend(AssignmentKey::by(&old).map(|grant| (name_of(&old), grant)));
         unchanged.extend(anywhere(&old));
     }
     if before.is_empty() {
@@ -64,7 +64,7 @@ fn check(repository: &Repository<'_>, report: &mut Report) {
     let grants: HashSet<_> = before.iter().map(|(_, grant)| grant).collect();
     for placed in all_of_kind(repository.now, aso::ASSIGNMENT) {
         let assignment = placed.item.open();
-        let Some(now) = Granted::by(&assignment).map(|grant| (name_of(&assignment), grant)) else { continue };
+        let Some(now) = AssignmentKey::by(&assignment).map(|grant| (name_of(&assignment), grant)) else { continue };
         if before.contains(&now) || anywhere(&assignment).is_some_and(|now| unchanged.contains(&now)) {
             continue;
         }

@@ -4,7 +4,7 @@ use crate::cluster::components::Scope;
 use crate::functions::check::links::Link;
 use crate::inventory::compare::access::{self, Access, Need};
 use crate::inventory::compare::needs::{self, VaultNeed};
-use crate::inventory::{Grant, Inventory, read};
+use crate::inventory::{Inventory, RoleAssignment, read};
 
 static RULE: Rule = Rule {
     id: "roles/missing-assignment",
@@ -55,7 +55,7 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Environment
 
 /// An assignment, and the name of the ResourceGroup that owns it. Such an object does not say its subscription.
 struct Held {
-    grant: Grant,
+    grant: RoleAssignment,
     group: Option<String>,
 }
 
@@ -111,14 +111,14 @@ fn lacking(link: &Link<'_>, held: &[Held]) -> Vec<String> {
     problems
 }
 
-fn is_lacking(need: &Need, grants: &[Grant]) -> bool {
+fn is_lacking(need: &Need, grants: &[RoleAssignment]) -> bool {
     matches!(access::judge(need, &Vec::from_iter(grants), &Inventory::default()), Access::Lacking(_))
 }
 
 fn lacks(need: &Need, held: &[Held]) -> bool {
     let placed = |Held { grant, group }: &Held| {
         let beside_need = || ArmId::parse(&group_scope(need.scope.subscription()?, group.as_ref()?));
-        Grant { scope: grant.scope.clone().or_else(beside_need), ..grant.clone() }
+        RoleAssignment { scope: grant.scope.clone().or_else(beside_need), ..grant.clone() }
     };
     is_lacking(need, &held.iter().map(placed).collect::<Vec<_>>())
 }
@@ -128,8 +128,7 @@ fn lacks_vault(need: &VaultNeed, held: &[Held]) -> bool {
     held.iter().all(|Held { grant, .. }| match grant.scope.as_ref().and_then(|it| it.enclosing(ResourceId::VAULT)) {
         Some(vault) if !vault.name().is_some_and(|name| name.eq_ignore_ascii_case(&need.vault)) => true,
         Some(vault) => is_lacking(&need.at(&vault), std::slice::from_ref(grant)),
-        None => {
-            ArmId::parse("/").is_some_and(|root| is_lacking(&need.at(&root), &[Grant { scope: None, ..grant.clone() }]))
-        }
+        None => ArmId::parse("/")
+            .is_some_and(|root| is_lacking(&need.at(&root), &[RoleAssignment { scope: None, ..grant.clone() }])),
     })
 }

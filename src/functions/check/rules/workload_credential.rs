@@ -1,7 +1,7 @@
 use super::prelude::*;
-use crate::inventory::Credential;
+use crate::inventory::FederatedCredential;
 use crate::inventory::compare::trust::{self, Token, Trust};
-use crate::workload::aso::Identity;
+use crate::workload::aso::IdentityObject;
 use crate::workload::{AccountName, SignIn, Subject};
 
 static RULE: Rule = Rule {
@@ -55,8 +55,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
 fn by_identity(
     index: &Index<'_>,
     sign_in: &SignIn,
-    (id, identity): (&str, &Identity<'_>),
-    credentials: &[Credential],
+    (id, identity): (&str, &IdentityObject<'_>),
+    credentials: &[FederatedCredential],
 ) -> Option<Finding> {
     let account = &sign_in.account;
     // While the account's namespace is open, any credential for its name may be the one.

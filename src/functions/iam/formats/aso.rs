@@ -7,7 +7,7 @@ use crate::azure::aso::{
 };
 use crate::cluster::aro::Shape;
 use crate::config::iam::{OnDelete, Spec};
-use crate::functions::iam::plan::{Cluster, Credential, Grant, Identity, Plan};
+use crate::functions::iam::plan::{Cluster, Plan, PlannedAssignment, PlannedCredential, PlannedIdentity};
 use crate::functions::iam::rules::{BY_HAND, COLLISION};
 use crate::krm::rules::UNEDITABLE;
 use crate::krm::{Finding, Generated, Key, Kind, OnConflict, Package, Reconciler, Report, SYNC_WAVE, parallel, write};
@@ -21,15 +21,15 @@ pub struct Object<'p> {
     pub key: Key,
     /// The cluster whose config it follows, and which owns it.
     pub cluster: Cluster<'p>,
-    identity: &'p Identity<'p>,
-    part: Part<'p>,
+    identity: &'p PlannedIdentity<'p>,
+    part: Declared<'p>,
 }
 
 #[derive(Clone, Copy)]
-enum Part<'p> {
+enum Declared<'p> {
     Identity,
-    Credential { credential: &'p Credential<'p>, wave: isize },
-    Grant(&'p Grant<'p>),
+    Credential { credential: &'p PlannedCredential<'p>, wave: isize },
+    Grant(&'p PlannedAssignment<'p>),
 }
 
 /// The same manifests that the function would add to a package.
@@ -54,10 +54,10 @@ pub fn objects<'p>(plan: &'p Plan<'p>, report: &mut Report) -> Vec<Object<'p>> {
     let mut objects = Vec::new();
     for identity in &plan.identities {
         let owners = if identity.hand_written.is_some() { Vec::new() } else { owners(identity, report) };
-        let owners = owners.into_iter().map(|cluster| (cluster, Part::Identity));
+        let owners = owners.into_iter().map(|cluster| (cluster, Declared::Identity));
         let credentials = (identity.credentials.iter().zip(1..))
-            .map(|(credential, number)| (credential.cluster, Part::Credential { credential, wave: -number }));
-        let grants = identity.grants.iter().map(|grant| (grant.cluster, Part::Grant(grant)));
+            .map(|(credential, number)| (credential.cluster, Declared::Credential { credential, wave: -number }));
+        let grants = identity.grants.iter().map(|grant| (grant.cluster, Declared::Grant(grant)));
         for (cluster, part) in owners.chain(credentials).chain(grants) {
             let beside_identity = identity.hand_written.as_ref().map(|it| it.namespace.as_str());
             let Some(namespace) = beside_identity.or_else(|| namespace(cluster, report)) else { continue };
@@ -86,7 +86,7 @@ fn namespace<'p>(cluster: Cluster<'p>, report: &mut Report) -> Option<&'p str> {
 }
 
 /// The first of the identity's clusters in each namespace: a reference does not reach into another.
-fn owners<'p>(identity: &Identity<'p>, report: &mut Report) -> Vec<Cluster<'p>> {
+fn owners<'p>(identity: &PlannedIdentity<'p>, report: &mut Report) -> Vec<Cluster<'p>> {
     let clusters = identity.users.iter().map(|user| user.cluster).filter(|cluster| cluster.is_selected);
     let mut seen = HashSet::new();
     let owners: Vec<_> = clusters.clone().filter(|&cluster| seen.insert(namespace(cluster, report))).collect();
@@ -135,7 +135,7 @@ fn report_other_subscriptions(objects: &[Object<'_>], report: &mut Report) {
     }
 }
 
-impl Part<'_> {
+impl Declared<'_> {
     fn kind(self) -> Kind {
         match self {
             Self::Identity => aso::IDENTITY,
@@ -145,7 +145,7 @@ impl Part<'_> {
     }
 
     /// An object's owner is frozen, so another identity or another scope has to give another name.
-    fn object_name(self, identity: &Identity<'_>, cluster: Cluster<'_>) -> String {
+    fn object_name(self, identity: &PlannedIdentity<'_>, cluster: Cluster<'_>) -> String {
         let name = match (self, &cluster.intent.id.infra_id) {
             (Self::Identity, _) => identity.name.clone(),
             (Self::Credential { credential, .. }, Some(infra_id)) if identity.has_default_name => {
@@ -163,7 +163,7 @@ impl Object<'_> {
         let (identity, Key { namespace, name, .. }) = (self.identity, &self.key);
         let owner = aso::object_name(&identity.name);
         let object = match self.part {
-            Part::Identity => {
+            Declared::Identity => {
                 let spec = IdentitySpec {
                     azure_name: &identity.name,
                     location: &identity.region,
@@ -178,7 +178,7 @@ impl Object<'_> {
                     None => object.hinted(&[(SYNC_WAVE, &IDENTITY_WAVE.to_string())]),
                 }
             }
-            Part::Credential { credential, wave } => {
+            Declared::Credential { credential, wave } => {
                 let spec = CredentialSpec {
                     azure_name: &credential.name,
                     owner: Reference::Name(owner),
@@ -188,7 +188,7 @@ impl Object<'_> {
                 };
                 Generated::with_spec(aso::CREDENTIAL, namespace, name, &spec).hinted(&[(SYNC_WAVE, &wave.to_string())])
             }
-            Part::Grant(grant) => {
+            Declared::Grant(grant) => {
                 let spec = AssignmentSpec {
                     azure_name: &grant.guid,
                     owner: Reference::ArmId(grant.scope.to_string()),
@@ -212,7 +212,7 @@ impl Object<'_> {
     /// Always written: an object without one inherits its namespace's or the operator's.
     fn reconcile_policy(&self) -> &'static str {
         match (self.part, config(self.cluster).on_delete) {
-            (Part::Identity, _) if self.identity.is_existing => aso::SKIP,
+            (Declared::Identity, _) if self.identity.is_existing => aso::SKIP,
             (_, OnDelete::Detach) => aso::DETACH,
             (_, OnDelete::Delete) => aso::MANAGE,
         }
@@ -220,7 +220,7 @@ impl Object<'_> {
 
     fn subscription(&self) -> &str {
         match self.part {
-            Part::Grant(grant) => grant.subscription(),
+            Declared::Grant(grant) => grant.subscription(),
             _ => &self.identity.subscription,
         }
     }

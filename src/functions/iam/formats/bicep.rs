@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::{ARO_BLOCKS, GENERATED, identifier, namesakes, used_by};
 use crate::azure::{ArmId, ResourceId, group_scope};
-use crate::functions::iam::plan::{Grant, Identity, Plan};
+use crate::functions::iam::plan::{Plan, PlannedAssignment, PlannedIdentity};
 use crate::functions::iam::rules::UNFIT_FORMAT;
 use crate::krm::{Finding, Parsed, shell};
 
@@ -30,12 +30,12 @@ const ONE_FILE_EACH: &str = "make a file for each cluster with `--cluster`";
 
 /// An identity, and what the file calls it.
 struct Declared<'p> {
-    identity: &'p Identity<'p>,
+    identity: &'p PlannedIdentity<'p>,
     symbol: String,
 }
 
 /// What one deployment of the file makes: the identities of one resource group.
-struct Target<'p> {
+struct GroupDeployment<'p> {
     subscription: &'p str,
     resource_group: &'p str,
     identities: Vec<Declared<'p>>,
@@ -69,7 +69,7 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
         return Err(Finding::new(&UNFIT_FORMAT, problem, ONE_FILE_EACH).into());
     }
     let mut parts = vec![header(&targets)];
-    parts.extend(targets.iter().filter_map(Target::condition_variable));
+    parts.extend(targets.iter().filter_map(GroupDeployment::condition_variable));
     parts.extend(resources);
     parts.push(output(&targets));
     let blocks = plan.aro_blocks();
@@ -80,7 +80,7 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
     Ok(parts.join("\n"))
 }
 
-fn targets<'p>(plan: &'p Plan<'p>) -> Vec<Target<'p>> {
+fn targets<'p>(plan: &'p Plan<'p>) -> Vec<GroupDeployment<'p>> {
     let mut symbols = HashSet::new();
     let mut by_group = BTreeMap::new();
     for (index, identity) in plan.identities.iter().enumerate() {
@@ -91,8 +91,13 @@ fn targets<'p>(plan: &'p Plan<'p>) -> Vec<Target<'p>> {
         }
         let (subscription, resource_group) = (&*identity.subscription, &*identity.resource_group);
         let target = by_group.entry(group_scope(subscription, resource_group).to_lowercase());
-        let new_target =
-            Target { subscription, resource_group, identities: Vec::new(), created: HashMap::new(), condition: None };
+        let new_target = GroupDeployment {
+            subscription,
+            resource_group,
+            identities: Vec::new(),
+            created: HashMap::new(),
+            condition: None,
+        };
         let target = target.or_insert(new_target);
         let id = ArmId::parse(&identity.resource_id()).filter(|_| !identity.is_existing);
         target.created.extend(id.map(|id| (id, symbol.clone())));
@@ -107,16 +112,16 @@ fn targets<'p>(plan: &'p Plan<'p>) -> Vec<Target<'p>> {
     targets
 }
 
-fn header(targets: &[Target<'_>]) -> String {
+fn header(targets: &[GroupDeployment<'_>]) -> String {
     let mut text = format!("// {GENERATED}\n// Save it as main.bicep, and run:\n");
-    for Target { subscription, resource_group, .. } in targets {
+    for GroupDeployment { subscription, resource_group, .. } in targets {
         let place = shell::command(["--subscription", subscription, "--resource-group", resource_group]);
         text += &format!("//   az deployment group create {place} --template-file main.bicep\n");
     }
     text + "targetScope = 'resourceGroup'\n"
 }
 
-impl Target<'_> {
+impl GroupDeployment<'_> {
     fn condition_variable(&self) -> Option<String> {
         let id = string(&group_scope(self.subscription, self.resource_group));
         Some(line("", &format!("var {} = resourceGroup().id =~ {id}", self.condition.as_ref()?)))
@@ -182,7 +187,7 @@ impl Target<'_> {
         by_place.values().filter_map(|grants| self.deployment(grants)).collect()
     }
 
-    fn deployment(&self, grants: &[(&Declared<'_>, &Grant<'_>)]) -> Option<String> {
+    fn deployment(&self, grants: &[(&Declared<'_>, &PlannedAssignment<'_>)]) -> Option<String> {
         let (declared, first) = grants.first()?;
         let symbol = identifier(&format!("grants_{}", first.guid));
         let mut text = String::from("#disable-next-line no-deployments-resources\n");
@@ -212,7 +217,7 @@ impl Target<'_> {
         Some(text + "}\n")
     }
 
-    fn assignment(&self, symbol: &str, grant: &Grant<'_>) -> String {
+    fn assignment(&self, symbol: &str, grant: &PlannedAssignment<'_>) -> String {
         const INDENT: &str = "          ";
         let mut text = format!("        // {}\n        {{\n", grant.role);
         text += &property(INDENT, "type", "Microsoft.Authorization/roleAssignments");
@@ -231,7 +236,7 @@ impl Target<'_> {
     }
 }
 
-fn output(targets: &[Target<'_>]) -> String {
+fn output(targets: &[GroupDeployment<'_>]) -> String {
     let mut value = String::from("{}");
     for target in targets.iter().rev() {
         let entry = |it: &Declared<'_>| {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::functions::iam::plan::{Credential, Grant, Identity, Plan, User};
+use crate::functions::iam::plan::{Plan, PlannedAssignment, PlannedCredential, PlannedIdentity, User};
 
 pub fn render(plan: &Plan<'_>) -> String {
     let identities: Vec<_> = plan.identities.iter().map(identity).collect();
@@ -13,7 +13,7 @@ pub fn render(plan: &Plan<'_>) -> String {
     format!("{json:#}\n")
 }
 
-fn identity(identity: &Identity<'_>) -> Json {
+fn identity(identity: &PlannedIdentity<'_>) -> Json {
     json!({
         "name": identity.name,
         "id": identity.resource_id(),
@@ -34,12 +34,12 @@ fn user(user: &User<'_>) -> Json {
     json!({"environment": cluster.environment, "cluster": cluster.intent.id.to_string(), "component": component})
 }
 
-fn credential(credential: &Credential<'_>) -> Json {
-    let Credential { name, issuer, subject, audience, is_adopted, .. } = credential;
+fn credential(credential: &PlannedCredential<'_>) -> Json {
+    let PlannedCredential { name, issuer, subject, audience, is_adopted, .. } = credential;
     json!({"name": name, "issuer": issuer, "subject": subject, "audience": audience, "adopted": is_adopted})
 }
 
-fn grant(grant: &Grant<'_>) -> Json {
+fn grant(grant: &PlannedAssignment<'_>) -> Json {
     json!({
         "name": grant.guid,
         "role": grant.role.guid(),

@@ -9,7 +9,7 @@ mod terraform;
 use std::collections::HashMap;
 
 use super::adopt;
-use super::plan::{Cluster, Identity, Placeholders, Plan};
+use super::plan::{Cluster, Placeholders, Plan, PlannedIdentity};
 use super::removal::Removal;
 use super::rules::SHARED;
 use crate::azure::ArmId;
@@ -90,7 +90,7 @@ const GENERATED: &str =
 const ARO_BLOCKS: &str = "For each ARO HCP cluster, the `identity` and `operatorsAuthentication` of its resource.";
 
 /// The text of a comment on who signs in as `identity`. It is one line, whatever the input holds.
-fn used_by(identity: &Identity<'_>) -> String {
+fn used_by(identity: &PlannedIdentity<'_>) -> String {
     let users: Vec<_> = identity.users.iter().map(ToString::to_string).collect();
     users.join(", ").escape_debug().to_string()
 }
@@ -103,12 +103,12 @@ fn identifier(name: &str) -> String {
 }
 
 /// Two identities of one name, which lie in different resource groups.
-fn namesakes<'p>(plan: &'p Plan<'p>) -> Option<(&'p Identity<'p>, &'p Identity<'p>)> {
+fn namesakes<'p>(plan: &'p Plan<'p>) -> Option<(&'p PlannedIdentity<'p>, &'p PlannedIdentity<'p>)> {
     let mut by_name = HashMap::new();
     plan.identities.iter().find_map(|it| Some((by_name.insert(it.name.to_lowercase(), it)?, it)))
 }
 
 /// For the role assignments whose scope is an identity of the plan.
-fn identities_by_id<'p>(plan: &'p Plan<'p>) -> HashMap<ArmId, &'p Identity<'p>> {
+fn identities_by_id<'p>(plan: &'p Plan<'p>) -> HashMap<ArmId, &'p PlannedIdentity<'p>> {
     plan.identities.iter().filter_map(|it| Some((ArmId::parse(&it.resource_id())?, it))).collect()
 }

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::{ARO_BLOCKS, GENERATED, identifier, identities_by_id, used_by};
 use crate::azure::Cloud;
-use crate::functions::iam::plan::{Credential, Grant, Identity, Plan};
+use crate::functions::iam::plan::{Plan, PlannedAssignment, PlannedCredential, PlannedIdentity};
 use crate::functions::iam::rules::UNFIT_FORMAT;
 use crate::krm::{Finding, Parsed};
 
@@ -86,7 +86,7 @@ impl Providers {
     }
 
     /// What a resource of `identity` must say to get its provider.
-    fn argument(&self, identity: &Identity<'_>) -> Vec<Argument> {
+    fn argument(&self, identity: &PlannedIdentity<'_>) -> Vec<Argument> {
         self.alias(&identity.subscription).into_iter().map(|alias| ("provider", format!("azurerm.{alias}"))).collect()
     }
 
@@ -106,16 +106,16 @@ impl Providers {
     }
 }
 
-fn address(identity: &Identity<'_>) -> String {
+fn address(identity: &PlannedIdentity<'_>) -> String {
     let prefix = if identity.is_existing { "data." } else { "" };
     format!("{prefix}{IDENTITY}.{}", identifier(&identity.name))
 }
 
-fn credential_label(identity: &Identity<'_>, credential: &Credential<'_>) -> String {
+fn credential_label(identity: &PlannedIdentity<'_>, credential: &PlannedCredential<'_>) -> String {
     identifier(&format!("{}_{}", identity.name, credential.name))
 }
 
-fn identity_block(identity: &Identity<'_>, provider: &[Argument]) -> String {
+fn identity_block(identity: &PlannedIdentity<'_>, provider: &[Argument]) -> String {
     let mut arguments =
         vec![("name", string(&identity.name)), ("resource_group_name", string(&identity.resource_group))];
     if !identity.is_existing {
@@ -128,7 +128,7 @@ fn identity_block(identity: &Identity<'_>, provider: &[Argument]) -> String {
 }
 
 /// Terraform passes over an import whose resource is in its state already, so these can stay.
-fn import_blocks(identity: &Identity<'_>) -> Vec<String> {
+fn import_blocks(identity: &PlannedIdentity<'_>) -> Vec<String> {
     let id = identity.resource_id();
     let own = (identity.is_adopted && !identity.is_existing).then(|| (address(identity), id.clone()));
     let credentials = identity.credentials.iter().filter(|it| it.is_adopted).map(|it| {
@@ -145,9 +145,9 @@ fn import_blocks(identity: &Identity<'_>) -> Vec<String> {
 
 /// Azure refuses parallel writes under one identity, so each credential waits for the `previous` one.
 fn credential_block(
-    identity: &Identity<'_>,
-    credential: &Credential<'_>,
-    previous: Option<&Credential<'_>>,
+    identity: &PlannedIdentity<'_>,
+    credential: &PlannedCredential<'_>,
+    previous: Option<&PlannedCredential<'_>>,
     provider: &[Argument],
 ) -> String {
     let arguments = [
@@ -164,9 +164,9 @@ fn credential_block(
 
 /// `scope` is the identity that the role is assigned on, if it is one of this module, which has to exist first.
 fn grant_block(
-    identity: &Identity<'_>,
-    grant: &Grant<'_>,
-    scope: Option<&Identity<'_>>,
+    identity: &PlannedIdentity<'_>,
+    grant: &PlannedAssignment<'_>,
+    scope: Option<&PlannedIdentity<'_>>,
     provider: &[Argument],
 ) -> String {
     let arguments = [
@@ -186,7 +186,7 @@ fn grant_block(
     text
 }
 
-fn grant_label(identity: &Identity<'_>, grant: &Grant<'_>) -> String {
+fn grant_label(identity: &PlannedIdentity<'_>, grant: &PlannedAssignment<'_>) -> String {
     identifier(&format!("{}_{}", identity.name, identity.short_guid(grant)))
 }
 
@@ -219,7 +219,7 @@ fn expression(indent: &str, value: &Json) -> String {
 }
 
 fn output_block(plan: &Plan<'_>) -> String {
-    let entry = |identity: &Identity<'_>| (string(&identity.name), format!("{}.client_id", address(identity)));
+    let entry = |identity: &PlannedIdentity<'_>| (string(&identity.name), format!("{}.client_id", address(identity)));
     let entries = aligned("    ", &plan.identities.iter().map(entry).collect::<Vec<_>>());
     let description = string("The client ID of each identity, by its name.");
     format!("output \"client_ids\" {{\n  description = {description}\n\n  value = {{\n{entries}  }}\n}}\n")

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Cluster, Credential, Grant, Identity};
+use super::{Cluster, PlannedAssignment, PlannedCredential, PlannedIdentity};
 use crate::azure::aso::CREDENTIALS_PER_IDENTITY;
 use crate::functions::iam::rules::COLLISION;
 use crate::krm::Report;
@@ -13,7 +13,7 @@ const OWN_IDENTITIES: &str = "give each an identity of its own, with `{name}` an
 
 #[derive(Default)]
 pub(super) struct Merger<'i> {
-    identities: Vec<Identity<'i>>,
+    identities: Vec<PlannedIdentity<'i>>,
     /// Places in `identities`, by resource ID in lower case.
     by_id: HashMap<String, usize>,
     /// The place of each assignment's identity and the cluster that needs it, by GUID.
@@ -30,7 +30,7 @@ struct Collision<'i> {
 
 impl<'i> Merger<'i> {
     /// Adds the identities of one cluster. One collision a cluster is enough to report.
-    pub fn add(&mut self, identities: Vec<Identity<'i>>, report: &mut Report) {
+    pub fn add(&mut self, identities: Vec<PlannedIdentity<'i>>, report: &mut Report) {
         let Some(cluster) = identities.first().map(|identity| identity.first_user().cluster) else { return };
         let collisions: Vec<_> =
             identities.into_iter().filter_map(|identity| self.add_identity(identity).err()).collect();
@@ -45,11 +45,11 @@ impl<'i> Merger<'i> {
         report.add(cluster.finding(&COLLISION, format!("{who} {problem}"), fix));
     }
 
-    pub fn finish(self) -> Vec<Identity<'i>> {
+    pub fn finish(self) -> Vec<PlannedIdentity<'i>> {
         self.identities
     }
 
-    fn add_identity(&mut self, mut identity: Identity<'i>) -> Result<(), Collision<'i>> {
+    fn add_identity(&mut self, mut identity: PlannedIdentity<'i>) -> Result<(), Collision<'i>> {
         let (credentials, grants) = (std::mem::take(&mut identity.credentials), std::mem::take(&mut identity.grants));
         let place = *self.by_id.entry(identity.resource_id().to_lowercase()).or_insert(self.identities.len());
         match self.identities.get_mut(place) {
@@ -60,8 +60,8 @@ impl<'i> Merger<'i> {
         grants.into_iter().try_for_each(|grant| self.add_grant(place, grant))
     }
 
-    fn add_grant(&mut self, place: usize, grant: Grant<'i>) -> Result<(), Collision<'i>> {
-        let Grant { guid, role, scope, .. } = &grant;
+    fn add_grant(&mut self, place: usize, grant: PlannedAssignment<'i>) -> Result<(), Collision<'i>> {
+        let PlannedAssignment { guid, role, scope, .. } = &grant;
         if let Some(&(other_place, earlier)) = self.by_guid.get(guid) {
             if other_place == place {
                 return Ok(());
@@ -72,7 +72,7 @@ impl<'i> Merger<'i> {
         let identity = &mut self.identities[place];
         // Only the CLI's GUIDs are made of anything but identity, role and scope.
         if identity.has_default_name && identity.users.len() > 1 {
-            let is_same = |other: &&Grant<'_>| other.role == *role && other.scope == *scope;
+            let is_same = |other: &&PlannedAssignment<'_>| other.role == *role && other.scope == *scope;
             if let Some(other) = identity.grants.iter().find(is_same) {
                 let problem = format!("would give `{}` the role {role} on {scope} under two names", identity.name);
                 return Err(Collision { earlier: other.cluster, problem, fix: OWN_IDENTITIES });
@@ -85,7 +85,7 @@ impl<'i> Merger<'i> {
 }
 
 /// Makes the user of `new` one more user of `known`, which is the same resource in Azure.
-fn share<'i>(known: &mut Identity<'i>, new: Identity<'i>) -> Result<(), Collision<'i>> {
+fn share<'i>(known: &mut PlannedIdentity<'i>, new: PlannedIdentity<'i>) -> Result<(), Collision<'i>> {
     let (earlier, user, name) = (known.first_user().cluster, new.first_user(), &new.name);
     let collision = |problem, fix| Err(Collision { earlier, problem, fix });
     if known.has_default_name && new.has_default_name && earlier.intent.id != user.cluster.intent.id {
@@ -111,7 +111,7 @@ fn share<'i>(known: &mut Identity<'i>, new: Identity<'i>) -> Result<(), Collisio
     Ok(())
 }
 
-fn add_credential<'i>(identity: &mut Identity<'i>, new: Credential<'i>) -> Result<(), Collision<'i>> {
+fn add_credential<'i>(identity: &mut PlannedIdentity<'i>, new: PlannedCredential<'i>) -> Result<(), Collision<'i>> {
     let name = &identity.name;
     for known in &identity.credentials {
         let has_same_name = known.name.eq_ignore_ascii_case(&new.name);

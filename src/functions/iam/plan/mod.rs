@@ -32,10 +32,10 @@ pub enum Placeholders {
 }
 
 pub struct Plan<'i> {
-    pub identities: Vec<Identity<'i>>,
+    pub identities: Vec<PlannedIdentity<'i>>,
 }
 
-pub struct Identity<'i> {
+pub struct PlannedIdentity<'i> {
     pub name: String,
     pub subscription: String,
     pub resource_group: String,
@@ -52,8 +52,8 @@ pub struct Identity<'i> {
     /// Never empty.
     pub users: Vec<User<'i>>,
     /// Without those that someone else makes.
-    pub credentials: Vec<Credential<'i>>,
-    pub grants: Vec<Grant<'i>>,
+    pub credentials: Vec<PlannedCredential<'i>>,
+    pub grants: Vec<PlannedAssignment<'i>>,
 }
 
 /// Where a hand-written object exports its identity's principal ID.
@@ -72,7 +72,7 @@ pub struct User<'i> {
     pub operator: Option<&'static Operator>,
 }
 
-pub struct Credential<'i> {
+pub struct PlannedCredential<'i> {
     pub name: String,
     pub issuer: String,
     pub subject: String,
@@ -82,7 +82,7 @@ pub struct Credential<'i> {
     pub cluster: Cluster<'i>,
 }
 
-pub struct Grant<'i> {
+pub struct PlannedAssignment<'i> {
     pub guid: String,
     pub role: Role,
     /// It lies in a subscription.
@@ -150,7 +150,7 @@ impl Cluster<'_> {
     }
 }
 
-impl<'i> Identity<'i> {
+impl<'i> PlannedIdentity<'i> {
     pub fn resource_id(&self) -> String {
         format!("{}/providers/{}/{}", self.group_id(), ResourceId::IDENTITY, self.name)
     }
@@ -160,7 +160,7 @@ impl<'i> Identity<'i> {
     }
 
     /// What tells `grant` from its others in a name. The GUIDs that others chose may all start alike.
-    pub fn short_guid<'g>(&self, grant: &'g Grant<'_>) -> &'g str {
+    pub fn short_guid<'g>(&self, grant: &'g PlannedAssignment<'_>) -> &'g str {
         let start = grant.guid.get(..8).unwrap_or(&grant.guid);
         let is_shared = grant.is_adopted && self.grants.iter().filter(|it| it.guid.starts_with(start)).count() > 1;
         if is_shared { &grant.guid } else { start }
@@ -182,7 +182,7 @@ impl User<'_> {
     }
 }
 
-impl Grant<'_> {
+impl PlannedAssignment<'_> {
     pub fn subscription(&self) -> &str {
         self.scope.subscription().unwrap_or_default()
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Cluster, Credential, Grant, Identity, Placeholders, User};
+use super::{Cluster, Placeholders, PlannedAssignment, PlannedCredential, PlannedIdentity, User};
 use crate::azure::{ArmId, Cloud, aso};
 use crate::cluster::rules::{AZURE_NAME, INVALID_FIELD, PLACEHOLDER};
 use crate::config::adopted::AdoptedIdentity;
@@ -17,7 +17,11 @@ const KEPT_FOR_GOOD: &str = "part of the names that Azure keeps for good";
 const HASHED: &str = "hashed into a role assignment's name";
 
 /// A part that lacks a value is left out, with an error on record. One run finds all of them.
-pub fn identities<'i>(cluster: Cluster<'i>, placeholders: Placeholders, report: &mut Report) -> Vec<Identity<'i>> {
+pub fn identities<'i>(
+    cluster: Cluster<'i>,
+    placeholders: Placeholders,
+    report: &mut Report,
+) -> Vec<PlannedIdentity<'i>> {
     let intent = cluster.intent;
     intent.report_typos(report);
     if !intent.is_self_managed() && intent.aro.is_none() {
@@ -48,7 +52,7 @@ struct Reader<'i, 'r> {
 }
 
 impl<'i> Reader<'i, '_> {
-    fn identity(&mut self, wanted: &azure_side::Identity) -> Option<Identity<'i>> {
+    fn identity(&mut self, wanted: &azure_side::IntendedIdentity) -> Option<PlannedIdentity<'i>> {
         let intent = self.cluster.intent;
         let operator = if let Holder::Operator(operator) = wanted.holder { Some(operator) } else { None };
         let adopted = intent.adopted(&wanted.label);
@@ -64,7 +68,7 @@ impl<'i> Reader<'i, '_> {
         let grants = wanted.grants.iter().filter(|_| !wanted.existing.grants);
         let grants = grants.filter_map(|grant| self.grant(grant, adopted)).collect();
         let group = self.resource_id(&wanted.group, &group?)?;
-        Some(Identity {
+        Some(PlannedIdentity {
             name: name?,
             subscription: group.subscription()?.into(),
             resource_group: group.group()?.into(),
@@ -101,11 +105,11 @@ impl<'i> Reader<'i, '_> {
 
     fn credential(
         &mut self,
-        wanted: &azure_side::FederatedCredential,
+        wanted: &azure_side::IntendedCredential,
         adopted: Option<&AdoptedIdentity>,
-    ) -> Option<Credential<'i>> {
+    ) -> Option<PlannedCredential<'i>> {
         let (name, issuer) = (self.name(aso::CREDENTIAL, &wanted.name), self.text(&wanted.issuer));
-        Some(Credential {
+        Some(PlannedCredential {
             name: name?,
             issuer: issuer?,
             subject: wanted.subject.clone(),
@@ -115,10 +119,14 @@ impl<'i> Reader<'i, '_> {
         })
     }
 
-    fn grant(&mut self, wanted: &azure_side::Grant, adopted: Option<&AdoptedIdentity>) -> Option<Grant<'i>> {
+    fn grant(
+        &mut self,
+        wanted: &azure_side::IntendedAssignment,
+        adopted: Option<&AdoptedIdentity>,
+    ) -> Option<PlannedAssignment<'i>> {
         let scope = self.final_text(&wanted.scope, HASHED)?;
         let (scope, guid) = (self.resource_id(&wanted.scope, &scope)?, wanted.name.need(self.report)?);
-        Some(Grant {
+        Some(PlannedAssignment {
             scope,
             guid: guid.clone(),
             is_adopted: adopted.is_some_and(|it| it.role_assignments.iter().any(|own| *own.name == **guid)),

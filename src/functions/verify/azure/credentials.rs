@@ -2,9 +2,9 @@
 
 use super::expected::{ExpectedCredential, account_of};
 use super::{Cause, Comparison, rules};
-use crate::functions::verify::cure::{self, Target};
+use crate::functions::verify::cure::{self, IdentityRef};
 use crate::inventory::compare::trust::{self, Token, Trust, loosely};
-use crate::inventory::{Credential, Identity, Listed};
+use crate::inventory::{FederatedCredential, Identity, Listed};
 use crate::krm::{Rule, Severity};
 
 const MAX_CREDENTIALS: usize = 20;
@@ -80,19 +80,19 @@ const ABSENT: Fault = Fault {
 
 struct Mismatch<'c> {
     fault: Fault,
-    closest: Option<&'c Credential>,
+    closest: Option<&'c FederatedCredential>,
     /// The closest credential, if it was plainly meant for this token. Any other may be in use, and is left alone.
-    own_credential: Option<&'c Credential>,
+    own_credential: Option<&'c FederatedCredential>,
 }
 
 impl<'c> Mismatch<'c> {
     /// `is_shared`: the identity may serve other clusters too, and one of those may have the same name.
     fn of(wanted: &ExpectedCredential, trust: &Trust<'c>, is_shared: bool) -> Option<Self> {
-        let has_its_name = |it: &Credential| it.name.eq_ignore_ascii_case(&wanted.name);
+        let has_its_name = |it: &FederatedCredential| it.name.eq_ignore_ascii_case(&wanted.name);
         let nearly_has_issuer =
-            |it: &Credential| it.issuer.as_deref().map(loosely) == wanted.issuer.as_deref().map(loosely);
+            |it: &FederatedCredential| it.issuer.as_deref().map(loosely) == wanted.issuer.as_deref().map(loosely);
         let nearly_has_subject =
-            |it: &Credential| it.subject.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&wanted.subject));
+            |it: &FederatedCredential| it.subject.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&wanted.subject));
         let (fault, closest, is_own) = match *trust {
             Trust::Accepted(_) => return None,
             Trust::NoCredential => return Some(Self { fault: ABSENT, closest: None, own_credential: None }),
@@ -128,7 +128,7 @@ fn report(
     let (fix, cure) = match mismatch.own_credential {
         Some(own) => {
             let token = Token { issuer: token.issuer.or(own.issuer.as_deref()), ..token };
-            ("correct the credential", cure::update_credential(Target::Known(identity), &own.name, token))
+            ("correct the credential", cure::update_credential(IdentityRef::Known(identity), &own.name, token))
         }
         None => {
             let is_full = credentials.len() >= MAX_CREDENTIALS;
@@ -137,7 +137,7 @@ fn report(
             } else {
                 "add a credential"
             };
-            (fix, cure::create_credential(Target::Known(identity), &free_name(&wanted.name, credentials), token))
+            (fix, cure::create_credential(IdentityRef::Known(identity), &free_name(&wanted.name, credentials), token))
         }
     };
     let found = match mismatch.closest {
@@ -160,7 +160,7 @@ fn claims(issuer: Option<&str>, subject: Option<&str>, audience: &str) -> String
 }
 
 /// Creating a credential under a name that is taken would overwrite that one.
-fn free_name(name: &str, credentials: &[Credential]) -> String {
+fn free_name(name: &str, credentials: &[FederatedCredential]) -> String {
     let numbered = (2..=MAX_CREDENTIALS + 1).map(|number| format!("{name}-{number}"));
     let is_free = |name: &String| !credentials.iter().any(|credential| credential.name.eq_ignore_ascii_case(name));
     std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_else(|| name.into())

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::rules;
-use crate::functions::verify::cure::{self, Target};
+use crate::functions::verify::cure::{self, IdentityRef};
 use crate::intent::Intent;
 use crate::inventory::audit::{Access, Audited, Entry, Fleet, Status, User, WantedAssignment, audit};
 use crate::inventory::{Identity, Inventory, Listed};
@@ -107,7 +107,12 @@ impl Excess<'_> {
 
     fn create(&self, wanted: &WantedAssignment) -> Option<String> {
         let name = wanted.name.as_deref().filter(|name| self.inventory.grant_named(name).is_none());
-        Some(cure::create_assignment(Target::Known(self.identity), &wanted.role, wanted.scope.as_ref().ok()?, name))
+        Some(cure::create_assignment(
+            IdentityRef::Known(self.identity),
+            &wanted.role,
+            wanted.scope.as_ref().ok()?,
+            name,
+        ))
     }
 }
 

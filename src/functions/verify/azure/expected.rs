@@ -5,7 +5,7 @@ use crate::azure::ArmId;
 use crate::cluster::components::Scope;
 use crate::cluster::{Component, ComponentId};
 use crate::config::iam::Existing;
-use crate::intent::azure_side::{self, Grant, Holder};
+use crate::intent::azure_side::{self, Holder, IntendedAssignment};
 use crate::intent::{ClientIdOrigin, ClusterId, Intent, Value};
 use crate::inventory::Identity;
 use crate::inventory::compare::access::Need;
@@ -67,7 +67,7 @@ pub struct Unknown {
 
 /// The identities that are in use, as far as the manifests tell which they are.
 pub fn of(intent: &Intent) -> Vec<Expected> {
-    let is_unnamed = |it: &azure_side::Identity| it.holder == Holder::CsiDriver && it.client_id.is_none();
+    let is_unnamed = |it: &azure_side::IntendedIdentity| it.holder == Holder::CsiDriver && it.client_id.is_none();
     let identities = intent.azure_side().identities;
     identities.iter().filter(|it| it.is_used && !is_unnamed(it)).map(|it| Expected::of(intent, it)).collect()
 }
@@ -78,8 +78,8 @@ pub fn unused(intent: &Intent) -> Vec<Expected> {
 }
 
 impl Expected {
-    fn of(intent: &Intent, identity: &azure_side::Identity) -> Self {
-        let credential = |it: &azure_side::FederatedCredential| ExpectedCredential {
+    fn of(intent: &Intent, identity: &azure_side::IntendedIdentity) -> Self {
+        let credential = |it: &azure_side::IntendedCredential| ExpectedCredential {
             name: text(&it.name).unwrap_or_else(|| account_of(&it.subject).into()),
             issuer: text(&it.issuer),
             subject: it.subject.clone(),
@@ -139,7 +139,7 @@ impl Expected {
         }
     }
 
-    fn add_grants(&mut self, intent: &Intent, component: Option<&Component>, grants: &[Grant]) {
+    fn add_grants(&mut self, intent: &Intent, component: Option<&Component>, grants: &[IntendedAssignment]) {
         for grant in grants {
             let name = text(&grant.name).filter(|_| self.is_exact);
             if grant.purpose == Some(Scope::Vault) {
@@ -166,7 +166,7 @@ impl Expected {
         }
     }
 
-    fn add_kms(&mut self, intent: &Intent, grant: &Grant, name: Option<&str>) {
+    fn add_kms(&mut self, intent: &Intent, grant: &IntendedAssignment, name: Option<&str>) {
         for need in needs::of_kms(intent, grant) {
             let name = name.filter(|_| need.id.is_some()).map(String::from);
             self.vaults.push((need, name));

@@ -1,10 +1,10 @@
 //! Checks that an identity has its roles.
 
 use super::{Cause, Comparison, rules};
-use crate::functions::verify::cure::{self, Target};
+use crate::functions::verify::cure::{self, IdentityRef};
 use crate::inventory::compare::access::{self, Access, Doubt, Need};
 use crate::inventory::compare::needs;
-use crate::inventory::{Grant, Identity, Inventory, Listed};
+use crate::inventory::{Identity, Inventory, Listed, RoleAssignment};
 use crate::krm::{Finding, Severity};
 
 /// A grant that is looked for.
@@ -76,7 +76,7 @@ pub(super) fn check_blobs(comparison: &mut Comparison<'_, '_>, identity: &Identi
 /// Of other grants, in a finding.
 const MAX_SHOWN: usize = 5;
 
-fn described(grant: &Grant) -> String {
+fn described(grant: &RoleAssignment) -> String {
     match &grant.scope {
         Some(scope) => format!("{} on {scope}", grant.role),
         None => grant.role.to_string(),
@@ -90,12 +90,12 @@ fn is_gone(principal_id: &str, identity: &Identity, inventory: &Inventory) -> bo
 }
 
 /// The assignment that has the wanted GUID, and a principal that is gone.
-fn stale_grant<'i>(wanted: &Wanted<'_>, identity: &Identity, inventory: &'i Inventory) -> Option<&'i Grant> {
+fn stale_grant<'i>(wanted: &Wanted<'_>, identity: &Identity, inventory: &'i Inventory) -> Option<&'i RoleAssignment> {
     inventory.grant_named(wanted.name?).filter(|grant| is_gone(&grant.principal_id, identity, inventory))
 }
 
 /// A grant like the wanted one whose principal may be gone. It may as well be a person's, so it is only mentioned.
-fn orphaned_grant<'i>(need: &Need, identity: &Identity, inventory: &'i Inventory) -> Option<&'i Grant> {
+fn orphaned_grant<'i>(need: &Need, identity: &Identity, inventory: &'i Inventory) -> Option<&'i RoleAssignment> {
     // A group that a whole fleet shares has grants of every cluster, and only a hint is lost by not reading them all.
     const MAX_SEARCHED: usize = 50;
     let mut at_scope = inventory.grants_at(&need.scope).take(MAX_SEARCHED);
@@ -110,9 +110,9 @@ fn with_details(
     inventory: &Inventory,
 ) -> Finding {
     let need = &wanted.need;
-    let stale = stale_grant(wanted, identity, inventory).and_then(Grant::id);
+    let stale = stale_grant(wanted, identity, inventory).and_then(RoleAssignment::id);
     let free_name = wanted.name.filter(|name| stale.is_some() || inventory.grant_named(name).is_none());
-    let create = cure::create_assignment(Target::Known(identity), &need.role, &need.scope, free_name);
+    let create = cure::create_assignment(IdentityRef::Known(identity), &need.role, &need.scope, free_name);
     finding
         .with_detail("expected", format!("{} on {} for `{}`", need.role, need.scope, identity.name()))
         .with_detail("found", found)
@@ -124,7 +124,7 @@ fn report_doubt(
     comparison: &mut Comparison<'_, '_>,
     identity: &Identity,
     wanted: &Wanted<'_>,
-    grant: &Grant,
+    grant: &RoleAssignment,
     doubt: &Doubt,
 ) {
     let (severity, fault) = match doubt {
@@ -156,7 +156,7 @@ fn report_doubt(
     comparison.add(Cause::Grant, finding).scope = Some(wanted.need.scope.clone());
 }
 
-fn report_stale(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &Wanted<'_>, stale: &Grant) {
+fn report_stale(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &Wanted<'_>, stale: &RoleAssignment) {
     let Some(id) = stale.id() else { return };
     let problem = format!("an assignment of {} is left on an earlier principal", comparison.expected.described);
     let finding = (comparison.expected.place(&rules::STALE_GRANT, problem, "delete it"))

@@ -2,7 +2,7 @@
 
 use super::{Cause, Comparison, rules};
 use crate::azure::ArmId;
-use crate::functions::verify::cure::{self, Target};
+use crate::functions::verify::cure::{self, IdentityRef};
 use crate::inventory::Identity;
 use crate::krm::Finding;
 
@@ -11,7 +11,7 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity) {
     for grant in inventory.grants_to(&identity.client_id) {
         let Some(scope) = &grant.scope else { continue };
         let what = format!("the role {} on `{}`", grant.role, scope.name().unwrap_or("/"));
-        let create = cure::create_assignment(Target::Known(identity), &grant.role, scope, None);
+        let create = cure::create_assignment(IdentityRef::Known(identity), &grant.role, scope, None);
         let delete = grant.id().map(|id| format!(" && {}", cure::delete_assignment(&id))).unwrap_or_default();
         let finding = misdirected(comparison, identity, &what).with_detail("cure", create + &delete);
         add(comparison, Cause::Grant, finding, scope);

@@ -3,7 +3,7 @@
 use super::grants::{self, Wanted};
 use super::{Cause, Comparison, rules};
 use crate::azure::{ArmId, is_guid};
-use crate::functions::verify::cure::{self, Target};
+use crate::functions::verify::cure::{self, IdentityRef};
 use crate::inventory::compare::needs::{VaultNeed, VaultObjects};
 use crate::inventory::{Identity, Vault};
 use crate::krm::{Severity, shell};
@@ -90,7 +90,7 @@ fn check_policies(
     );
     let found = if held.is_empty() { format!("no {noun} permissions") } else { format!("only {}", held.join(", ")) };
     let cure =
-        cure::set_policy(Target::Known(identity), id, &format!("--{noun}-permissions"), &[held, lacking].concat());
+        cure::set_policy(IdentityRef::Known(identity), id, &format!("--{noun}-permissions"), &[held, lacking].concat());
     let finding = (comparison.expected.place(&rules::VAULT_ACCESS, problem, "add an access policy"))
         .with_detail("expected", format!("the {noun} permissions {} for {principal_id}", needed.join(", ")))
         .with_detail("found", found)

@@ -8,7 +8,7 @@ use crate::azure::capz::{self, IdentityType};
 use crate::cluster::ComponentId;
 use crate::intent::Environment;
 use crate::inventory::compare::needs::VaultNeed;
-use crate::inventory::{Credential, Inventory, audit};
+use crate::inventory::{FederatedCredential, Inventory, audit};
 use crate::krm::{FieldState, Finding, Location, Object, Severity};
 use crate::workload::account::AUDIENCE;
 use crate::workload::{self, AccountName, Client, SignIn};
@@ -162,7 +162,7 @@ impl CapzIdentity {
 }
 
 impl Expected {
-    fn add_sign_in(&mut self, sign_in: &SignIn, in_azure: &[Credential], token: SeenToken<'_>) {
+    fn add_sign_in(&mut self, sign_in: &SignIn, in_azure: &[FederatedCredential], token: SeenToken<'_>) {
         self.tenant.clone_from(&sign_in.tenant);
         // Where nothing says which audience the token has, the one that Azure expects is taken to be right.
         let own = in_azure.iter().find(|it| it.subject.is_some() && it.subject == sign_in.account.subject());
@@ -174,7 +174,7 @@ impl Expected {
         }
     }
 
-    fn add_capz(&mut self, identity: &CapzIdentity, in_azure: &[Credential], token: SeenToken<'_>) {
+    fn add_capz(&mut self, identity: &CapzIdentity, in_azure: &[FederatedCredential], token: SeenToken<'_>) {
         self.tenant.clone_from(&identity.tenant);
         let trusted = || in_azure.iter().filter_map(|it| AccountName::of_subject(it.subject.as_deref()?));
         // HyperShift runs a CAPZ of its own for each cluster, under another account.

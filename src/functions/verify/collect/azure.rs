@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Part;
+use super::ScriptSection;
 use crate::azure::ArmId;
 use crate::functions::verify::azure::expected::{self, Expected};
 use crate::functions::verify::azure::workloads::Workload;
@@ -26,7 +26,7 @@ struct Queries {
     issuers: BTreeSet<String>,
 }
 
-pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> Part {
+pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> ScriptSection {
     let mut queries = Queries::default();
     let mut commands = vec![CLEAR.to_owned()];
     for intent in clusters {
@@ -54,7 +54,7 @@ pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> Part {
     commands.extend(queries.subnets.iter().map(|id| command(["subnet", id])));
     commands.extend((1..).zip(&queries.issuers).map(|(number, url)| command(["issuer", &number.to_string(), url])));
     commands.extend(for_workloads(workloads));
-    Part { name: "azure", functions: include_str!("azure.sh"), commands }
+    ScriptSection { name: "azure", functions: include_str!("azure.sh"), commands }
 }
 
 /// A workload's manifests name no subscription, so az's current one is searched.

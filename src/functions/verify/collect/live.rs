@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Part;
+use super::ScriptSection;
 use crate::cluster::ComponentId;
 use crate::functions::verify::kubectl;
 use crate::functions::verify::live::wanted::Wanted;
 use crate::intent::Intent;
 use crate::krm::{Key, Kind, parallel, placeholder, shell};
 
-pub(super) fn part(clusters: &[&Intent]) -> Part {
+pub(super) fn part(clusters: &[&Intent]) -> ScriptSection {
     // Two environments may hold one cluster, and each would start its file anew.
     let by_id: BTreeMap<_, _> = clusters.iter().map(|&intent| (intent.location.object(), intent)).collect();
     let clusters: Vec<_> = by_id.into_values().collect();
@@ -18,7 +18,7 @@ pub(super) fn part(clusters: &[&Intent]) -> Part {
     if !commands.is_empty() {
         commands.push("admission_policies".into());
     }
-    Part { name: "live", functions: include_str!("live.sh"), commands }
+    ScriptSection { name: "live", functions: include_str!("live.sh"), commands }
 }
 
 /// One call for each kind, since a user may be allowed to read some and not others.

@@ -34,7 +34,7 @@ done
 "#;
 
 /// The dumps for one flag of `verify`.
-pub(super) struct Part {
+pub(super) struct ScriptSection {
     /// The flag's name, and the folder's.
     pub name: &'static str,
     /// The shell functions that `commands` call.
@@ -45,7 +45,7 @@ pub(super) struct Part {
 pub fn script(clusters: &[&Intent], workloads: &[Workload<'_>]) -> String {
     let parts = [azure::part(clusters, workloads), live::part(clusters)];
     let mut script = String::from(HEAD);
-    for Part { name, functions, commands } in &parts {
+    for ScriptSection { name, functions, commands } in &parts {
         let functions = functions.trim_start_matches("# shellcheck shell=bash\n");
         script += &format!("\n{functions}\ncollect_{name}() {{\n  mkdir -p {name}\n");
         script.extend(commands.iter().map(|command| format!("  {command}\n")));

@@ -1,6 +1,6 @@
 use super::{call, script};
 use crate::functions::iam::formats::{namesakes, used_by};
-use crate::functions::iam::plan::{Identity, Plan};
+use crate::functions::iam::plan::{Plan, PlannedIdentity};
 use crate::functions::iam::rules::UNFIT_FORMAT;
 use crate::krm::{Parsed, shell};
 
@@ -19,14 +19,14 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
 }
 
 /// No quoting keeps az from reading `@x` as a file, or `'x'` in a syntax of its own. Other values cannot start so.
-fn require_plain_start(identity: &Identity<'_>) -> Parsed<()> {
+fn require_plain_start(identity: &PlannedIdentity<'_>) -> Parsed<()> {
     let mut values = identity.credentials.iter().map(|credential| &credential.issuer).chain([&identity.region]);
     let Some(value) = values.find(|value| value.starts_with(['@', '\''])) else { return Ok(()) };
     let problem = format!("az would not take `{value:.100}` as text, because of its first sign");
     Err(identity.first_user().cluster.finding(&UNFIT_FORMAT, problem, "correct the value").into())
 }
 
-fn steps_for(identity: &Identity<'_>, is_keyed_by_id: bool) -> String {
+fn steps_for(identity: &PlannedIdentity<'_>, is_keyed_by_id: bool) -> String {
     let mut text = format!("# {}\n", used_by(identity));
     if is_keyed_by_id {
         text += &format!("key={} ", shell::quote(&identity.resource_id()));

@@ -7,7 +7,7 @@ pub mod create;
 pub mod remove;
 
 use super::GENERATED;
-use crate::functions::iam::plan::Identity;
+use crate::functions::iam::plan::PlannedIdentity;
 use crate::krm::shell;
 
 const COMMON: &str = include_str!("common.sh");
@@ -28,7 +28,7 @@ fn without_linter_header(file: &str) -> &str {
 }
 
 /// A line that calls one of the script's functions on `identity`.
-fn call<'a>(function: &'a str, identity: &'a Identity<'_>, more: impl IntoIterator<Item = &'a str>) -> String {
+fn call<'a>(function: &'a str, identity: &'a PlannedIdentity<'_>, more: impl IntoIterator<Item = &'a str>) -> String {
     let words = [function, &identity.subscription, &identity.resource_group, &identity.name];
     shell::command(words.into_iter().chain(more)) + "\n"
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::{call, script, without_linter_header};
-use crate::functions::iam::plan::Grant;
+use crate::functions::iam::plan::PlannedAssignment;
 use crate::functions::iam::removal::{Removal, Removed};
 use crate::krm::shell;
 
@@ -27,7 +27,8 @@ pub fn render(removal: &Removal<'_>) -> String {
             grants += "\n";
         }
         if known_issuers.is_none() {
-            let subscriptions = identity.grants.iter().map(Grant::subscription).chain([&*identity.subscription]);
+            let subscriptions =
+                identity.grants.iter().map(PlannedAssignment::subscription).chain([&*identity.subscription]);
             let subscriptions: BTreeSet<_> = subscriptions.map(str::to_lowercase).collect();
             grants += &call("delete_other_assignments", identity, subscriptions.iter().map(String::as_str));
         }

@@ -3,7 +3,7 @@
 use super::{Advice, COMPARE_AZURE, Case};
 use crate::azure::roles::READER;
 use crate::azure::{ArmId, ResourceId};
-use crate::functions::verify::cure::{self, Target};
+use crate::functions::verify::cure::{self, IdentityRef};
 use crate::functions::verify::log::facts::Plane;
 use crate::inventory::compare::access::Need;
 use crate::krm::shell;
@@ -50,7 +50,7 @@ impl Case<'_> {
             // Such as a route table, which the cluster does not name.
             let (name, group) = (id.name()?, id.group_scope()?);
             let usual = self.identity_with_id(id).and_then(|identity| identity.grants.first());
-            let target = Target::Named { name, group: &group };
+            let target = IdentityRef::Named { name, group: &group };
             let (fix, create) = match usual {
                 Some((need, _)) => {
                     ("assign its role there too", cure::create_assignment(target, &need.role, resource, None))

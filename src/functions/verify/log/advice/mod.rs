@@ -12,7 +12,7 @@ use super::fleet::{self, Fleet, Member};
 use super::trace::Trace;
 use crate::azure::error_codes::Refusal;
 use crate::functions::verify::azure::expected::Expected;
-use crate::functions::verify::cure::{Lookup, Manifests, Target};
+use crate::functions::verify::cure::{IdentityRef, Lookup, Manifests};
 use crate::intent::Intent;
 use crate::inventory::Inventory;
 use crate::krm::shell;
@@ -145,22 +145,22 @@ impl Case<'_> {
     }
 
     /// The refused identity, for a command.
-    fn target(&self) -> Option<Target<'_>> {
+    fn target(&self) -> Option<IdentityRef<'_>> {
         let client_id = self.identity().and_then(|it| it.client_id.as_deref()).or(self.trace.client_id.as_deref());
         let dumped = client_id.and_then(|id| self.inventory?.identity_by_client_id(id));
         let in_git = || self.target_of(self.identity()?);
         let in_line = || {
             let lookup = self.logged.object_id.as_deref().map(Lookup::PrincipalId).or(client_id.map(Lookup::ClientId));
-            Some(Target::Found { lookup: lookup?, subscription: self.subscription() })
+            Some(IdentityRef::Found { lookup: lookup?, subscription: self.subscription() })
         };
-        dumped.map(Target::Known).or_else(in_git).or_else(in_line)
+        dumped.map(IdentityRef::Known).or_else(in_git).or_else(in_line)
     }
 
-    fn target_of<'i>(&'i self, identity: &'i Expected) -> Option<Target<'i>> {
+    fn target_of<'i>(&'i self, identity: &'i Expected) -> Option<IdentityRef<'i>> {
         let subscription = identity.group.as_ref().and_then(|group| group.subscription()).or(self.subscription());
         match (&identity.client_id, &identity.name, &identity.group) {
-            (Some(client_id), ..) => Some(Target::Found { lookup: Lookup::ClientId(client_id), subscription }),
-            (None, Some(name), Some(group)) => Some(Target::Named { name, group }),
+            (Some(client_id), ..) => Some(IdentityRef::Found { lookup: Lookup::ClientId(client_id), subscription }),
+            (None, Some(name), Some(group)) => Some(IdentityRef::Named { name, group }),
             _ => None,
         }
     }
