@@ -100,7 +100,7 @@ struct Parameters<'a> {
 }
 
 impl<'a> ClassSpec<'a> {
-    /// A class that mounts one secret, which the node reads as the identity `reader`.
+    /// A SecretProviderClass that mounts one secret, which the node reads as the identity `reader`.
     pub fn new(vault: &'a Vault, secret: &VaultSecret, reader: &'a ClientId, cloud_name: Option<&'a str>) -> Self {
         // YAML within YAML within a string. `SecretName` admits nothing that could break out of it.
         let encoding = secret.encoding.map(|encoding| format!("    objectEncoding: {encoding}\n")).unwrap_or_default();

@@ -102,7 +102,7 @@ impl ArmId {
         Some(self.pairs[provider].1.clone() + &rest.collect::<String>())
     }
 
-    /// Whether `other` is this or lies below it, so that a grant here reaches it.
+    /// Whether `other` is this or lies below it, so that a role assignment here reaches it.
     /// An ID does not tell what a management group holds: see [`Self::is_management_group`].
     pub fn contains(&self, other: &Self) -> bool {
         self.pairs.len() <= other.pairs.len() && self.folded().zip(other.folded()).all(|(own, theirs)| own == theirs)

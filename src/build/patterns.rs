@@ -21,7 +21,7 @@ pub struct Dialect {
     /// A segment `**` stands for any number of folders, or none.
     has_globstar: bool,
     has_braces: bool,
-    /// What negates a class, as in `[^_]`.
+    /// What negates a character class, as in `[^_]`.
     negations: &'static str,
 }
 
@@ -49,7 +49,7 @@ impl Glob {
 }
 
 impl Dialect {
-    /// The pattern as a regular expression. `None` if it ends within a class or an escape.
+    /// The pattern as a regular expression. `None` if it ends within a character class or an escape.
     fn translate(self, pattern: &str) -> Option<String> {
         let any = if self.crosses_folders { "." } else { "[^/]" };
         let (mut regex, mut rest) = (String::new(), pattern.chars());
@@ -84,7 +84,7 @@ impl Dialect {
         Some(regex)
     }
 
-    /// Reads a class up to its `]`.
+    /// Reads a character class up to its `]`.
     fn class(self, rest: &mut Chars<'_>) -> Option<String> {
         let mut class = String::from("[");
         if rest.as_str().starts_with(|first| self.negations.contains(first)) {

@@ -23,7 +23,8 @@ pub struct Arguments {
     azure: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Print the script that deletes one cluster's grants, credentials and identities. Needs `--format az`
+    /// Print the script that deletes one cluster's role assignments, federated credentials and identities. Needs
+    /// `--format az`
     #[arg(long, requires = "cluster")]
     remove: bool,
     /// With `--remove`: delete only the identity NAME, which COMPONENT had before `names` gave it another

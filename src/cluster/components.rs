@@ -97,7 +97,7 @@ pub enum Fill {
     KeyVaultUser,
 }
 
-/// An object that is generated for a component, apart from its class.
+/// An object that is generated for a component, apart from its SecretProviderClass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Artifact {
     /// `azure-cloud-config`, as a ConfigMap and as a Secret.

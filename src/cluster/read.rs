@@ -17,9 +17,7 @@ pub(super) fn string<'t>(field: &Field<'t>, expected: &str) -> Parsed<&'t str> {
 }
 
 pub fn required<T: Format>(field: &Field<'_>) -> Parsed<T> {
-    let malformed = || {
-        field.finding(&INVALID_FIELD, format!("`{}` is malformed", field.name()), format!("it must be {}", T::EXPECTED))
-    };
+    let malformed = || field.finding(&INVALID_FIELD, field.describe_refusal(), format!("it must be {}", T::EXPECTED));
     T::parse(string(field, T::EXPECTED)?).ok_or_else(|| malformed().into())
 }
 
@@ -46,7 +44,10 @@ pub(super) fn resource_id(field: &Field<'_>, resource_type: &str) -> Parsed<Reso
     }
     let pattern = ResourceId::pattern(resource_type);
     string(field, &pattern)?;
-    let problem =
-        if field.is_placeholder() { "is a placeholder, and its parts are needed now" } else { "is malformed" };
-    field.fail(&INVALID_FIELD, format!("`{}` {problem}", field.name()), format!("it must have the form {pattern}"))
+    let problem = if field.is_placeholder() {
+        format!("`{}` is a placeholder, and its parts are needed now", field.name())
+    } else {
+        field.describe_refusal()
+    };
+    field.fail(&INVALID_FIELD, problem, format!("it must have the form {pattern}"))
 }

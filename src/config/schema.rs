@@ -115,13 +115,14 @@ fn strings(list: &Json) -> Vec<&str> {
 }
 
 fn string(field: &Field<'_>, schema: &Json, report: &mut Report) -> Option<Json> {
-    let (name, text, choices) = (field.name(), field.text(), strings(&schema["enum"]));
+    let text = field.text();
+    let choices = strings(&schema["enum"]);
     if !choices.is_empty() && !choices.contains(&text) {
-        return report.take(field.fail(&INVALID, format!("`{name}` cannot be {text:.60?}"), suggest(text, &choices)));
+        return report.take(field.fail(&INVALID, field.describe_refusal(), suggest(text, &choices)));
     }
     match FORMATS.iter().find(|(format, ..)| schema["format"] == *format) {
         Some((_, test, expected)) if !test(text) => {
-            report.take(field.fail(&INVALID, format!("`{name}` is malformed"), format!("it must be {expected}")))
+            report.take(field.fail(&INVALID, field.describe_refusal(), format!("it must be {expected}")))
         }
         _ => Some(text.into()),
     }

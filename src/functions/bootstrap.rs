@@ -23,9 +23,9 @@ pub static CREDENTIAL: Rule = Rule {
     family: Family::Bootstrap,
     severity: Severity::Error,
     summary: "The source holds a credential that is not the node bootstrapper's.",
-    help: "Whatever goes into this Secret ends up on every node. Each user is judged by its certificate's subject or its \
-        token's claims. An admin is always refused, and so is a credential whose subject cannot be read. Any other \
-        subject has to be named in `allowedSubjects`.",
+    help: "Whatever goes into this Secret ends up on every node. Each user is identified by its certificate's subject \
+        or its token's claims. An admin is always refused, and so is a credential whose subject cannot be read. Any \
+        other subject has to be named in `allowedSubjects`.",
     example: None,
 };
 
@@ -151,7 +151,7 @@ fn admit(verdicts: &[Verdict], secret: &Object<'_>, key: &'static str, spec: &Sp
             "if that is meant, add it to `allowedSubjects`",
         )),
         Verdict::Unknown(what) => Some((
-            format!("holds {what}, whose rights cannot be judged"),
+            format!("holds {what}, whose rights cannot be checked"),
             "use the node bootstrapper's token or certificate",
         )),
         Verdict::Admin => Some((

@@ -12,9 +12,9 @@ use crate::krm::{Finding, Item, Package, Report, Severity};
 /// Where the objects are that a function makes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Output {
-    /// They are generated for the rules to judge.
+    /// They are generated for the rules to check.
     Absent,
-    /// They are applied as they stand, as under kpt. Generating before the rules would mend what those should find.
+    /// They are applied as they stand, as under kpt. Generating before the rules would fix what those should find.
     InTheInput,
 }
 

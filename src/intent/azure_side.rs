@@ -1,4 +1,4 @@
-//! What Azure must hold for a cluster: its identities, their federated credentials and their grants.
+//! What Azure must hold for a cluster: its identities, their federated credentials and their role assignments.
 
 use std::collections::HashSet;
 
@@ -73,7 +73,7 @@ pub struct IntendedCredential {
 #[derive(Clone, Debug)]
 pub struct IntendedAssignment {
     pub role: Role,
-    /// What the scope is to the cluster. `None` for a grant of an extra identity, or of an ARO HCP cluster.
+    /// What the scope is to the cluster. `None` for a role assignment of an extra identity, or of an ARO HCP cluster.
     pub purpose: Option<Scope>,
     /// A resource ID. Missing where only an `iam` config could name its group, and none does.
     pub scope: Value<String>,

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::{Intent, Value};
 use crate::azure::{ClientId, aso, embedded};
 use crate::cluster::{Cluster, Component, ComponentId, Mode};
-use crate::krm::format::Format;
+use crate::krm::format::{self, Format};
 use crate::krm::{Family, Finding, Item, ItemId, Kind, Location, Owner, Package, Parsed, Rule, Severity};
 
 /// The file that HyperShift's CLI writes.
@@ -153,7 +153,7 @@ fn in_file<'j>(json: &'j Json, component: &Component) -> Option<&'j str> {
 
 fn parse(text: &str, location: Location, component: &Component) -> Value<ClientId> {
     let malformed = || -> Box<Finding> {
-        let problem = format!("the value for `{}` is malformed", component.key);
+        let problem = format::describe_refusal(component.key, text);
         location.finding(&CLIENT_IDS, problem, format!("it must be {}", ClientId::EXPECTED)).into()
     };
     let parsed = ClientId::parse(text).ok_or_else(malformed);

@@ -37,7 +37,7 @@ pub struct Deployer {
     /// The folders that it is reached from and that deploy themselves, as one of `flux bootstrap` does.
     /// Each stands for a management cluster. One that only one of two revisions has is left out.
     pub bootstraps: Vec<String>,
-    /// It is reached from a file that something applied in the revision before, and nothing applies now.
+    /// It is reached from a file that something applied in the base revision, and nothing applies now.
     pub is_orphan: bool,
 }
 
@@ -45,7 +45,7 @@ pub struct Deployer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Deployed {
     Yes,
-    /// A kustomization that another includes. It may be a mere base, so only changes to it are judged, as warnings.
+    /// A kustomization that another includes. It may be a mere base, so only changes to it are checked, as warnings.
     PossiblyBase,
     /// Manifests beside a kustomization that does not list them.
     No,

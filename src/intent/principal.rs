@@ -50,7 +50,11 @@ fn read(package: &Package<'_>, name: &Value<Name>) -> Parsed<(TenantId, SecretDa
     let data = SecretData::of(&object)?;
     let Some(tenant) = TenantId::parse(secret::value(&object, TENANT_KEY)?.reveal()) else {
         let fix = format!("it must be {}, with no line break after it", TenantId::EXPECTED);
-        return secret::field(&object, TENANT_KEY).fail(&UNREADABLE_SECRET, "this value is malformed", fix);
+        return secret::field(&object, TENANT_KEY).fail(
+            &UNREADABLE_SECRET,
+            format!("`{TENANT_KEY}` is not a tenant ID"),
+            fix,
+        );
     };
     Ok((tenant, data))
 }

@@ -25,7 +25,7 @@ pub struct Listing {
 #[derive(Debug, Default)]
 pub struct Coverage {
     by_scope: HashMap<(Listed, ArmId), Listing>,
-    /// Lists of one principal's grants, by principal and subscription.
+    /// Lists of one principal's role assignments, by principal and subscription.
     by_principal: HashMap<(String, ArmId), Listing>,
 }
 
@@ -36,7 +36,7 @@ impl Coverage {
         listings.min_by_key(|listing| listing.is_of_one_tool)
     }
 
-    /// The listing that would hold a grant to this principal at `scope`.
+    /// The listing that would hold a role assignment to this principal at `scope`.
     pub fn of_grants(&self, principal_id: &str, scope: &ArmId) -> Option<&Listing> {
         let own = scope.ancestors().find_map(|above| self.by_principal.get(&(principal_id.to_lowercase(), above)));
         own.or_else(|| self.of(Listed::Grants, scope))

@@ -1,7 +1,7 @@
 //! What exists on the Azure side, in one type, whichever tool reported it.
 //!
-//! [`read`] fills an [`Inventory`] from dumps, and [`compare`] judges its credentials and grants. An inventory is
-//! seldom all of Azure, so its [`Coverage`] says where an absence means something.
+//! [`read`] fills an [`Inventory`] from dumps, and [`compare`] checks its federated credentials and role assignments.
+//! An inventory is seldom all of Azure, so its [`Coverage`] says where an absence means something.
 
 pub mod aro;
 pub mod aso;
@@ -43,13 +43,13 @@ pub struct Inventory {
     credentials_by_identity: HashMap<ArmId, Vec<FederatedCredential>>,
     grants: Vec<RoleAssignment>,
     grants_by_name: HashMap<String, usize>,
-    /// By principal and resource group. `None` holds the grants above any group.
+    /// By principal and resource group. `None` holds the role assignments above any group.
     grants_by_principal: HashMap<(String, Option<ArmId>), Vec<usize>>,
     grants_by_assignee: HashMap<String, Vec<usize>>,
     grants_by_scope: HashMap<ArmId, Vec<usize>>,
     role_definitions: HashMap<String, RoleDefinition>,
     vaults: HashMap<String, Vault>,
-    /// Of every vault that is dumped, or that a grant's scope names.
+    /// Of every vault that is dumped, or that a role assignment's scope names.
     vault_ids: HashMap<String, ArmId>,
     subnets: HashMap<ArmId, Subnet>,
 }
@@ -99,20 +99,21 @@ impl Inventory {
         self.credentials_by_identity.get(&identity.id).map_or(&[], Vec::as_slice)
     }
 
-    /// The principal's grants that may bear on `scope`: those in its resource group, and those above any group.
+    /// The principal's role assignments that may bear on `scope`: those in its resource group, and those above any
+    /// group.
     pub fn grants_near(&self, principal_id: &str, scope: &ArmId) -> Vec<&RoleAssignment> {
         let groups = scope.group_scope().map(Some).into_iter().chain([None]);
         let indexes = groups.filter_map(|group| self.grants_by_principal.get(&(principal_id.to_lowercase(), group)));
         indexes.flatten().map(|&index| &self.grants[index]).collect()
     }
 
-    /// The principal's grants at any scope.
+    /// The principal's role assignments at any scope.
     pub fn grants_to(&self, principal_id: &str) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
         let indexes = self.grants_by_assignee.get(&principal_id.to_lowercase());
         indexes.into_iter().flatten().map(|&index| &self.grants[index])
     }
 
-    /// Every principal's grants at exactly this scope.
+    /// Every principal's role assignments at exactly this scope.
     pub fn grants_at(&self, scope: &ArmId) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
         self.grants_by_scope.get(scope).into_iter().flatten().map(|&index| &self.grants[index])
     }

@@ -11,13 +11,18 @@ const STORES: [&str; 2] = ["data", "stringData"];
 
 /// The line of `mark`, the node that stands for `field`, unless a secret may be on it.
 pub(super) fn without_secrets(field: &Field<'_>, mark: Node<'_>) -> Option<Excerpt> {
-    if field.object.item.outermost().piece.shares_lines() || may_be_a_secret(field) || field.lies_under("stringData") {
+    if field.object.item.outermost().piece.shares_lines() || !may_quote(field) {
         return None;
     }
     let excerpt = mark.excerpt()?;
     let is_safe = mark.line_mates().all(|(key, value)| is_harmless(key, value))
         && !secret::may_be_on(&excerpt.line, field.name());
     is_safe.then_some(excerpt)
+}
+
+/// Nothing in a Secret is repeated, in a source line or in a message.
+pub(super) fn may_quote(field: &Field<'_>) -> bool {
+    !may_be_a_secret(field) && !field.lies_under("stringData")
 }
 
 /// A Secret whose `kind` is missing or mistyped still holds secrets.

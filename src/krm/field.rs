@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use super::location::{KeptExcerpt, Place};
-use super::{FieldState, Finding, Location, Object, Parsed, Rule, excerpt, placeholder};
+use super::{FieldState, Finding, Location, Object, Parsed, Rule, excerpt, format, placeholder};
 use crate::yaml::{Node, Type};
 
 #[derive(Clone, Debug)]
@@ -176,6 +176,15 @@ impl<'t> Field<'t> {
 
     pub fn fail<T>(&self, rule: &'static Rule, problem: impl Into<String>, fix: impl Into<String>) -> Parsed<T> {
         Err(self.finding(rule, problem, fix).into())
+    }
+
+    /// The problem that this field's value is not allowed, as in: `location` cannot be "East US".
+    pub fn describe_refusal(&self) -> String {
+        if excerpt::may_quote(self) {
+            format::describe_refusal(self.name(), self.text())
+        } else {
+            format!("`{}` cannot have this value", self.name())
+        }
     }
 
     /// The finding that what stands here is not of type `wanted`.

@@ -106,7 +106,7 @@ impl Finding {
         Self { severity, ..self }
     }
 
-    /// This, as an error that stops a change. A placeholder is no excuse there.
+    /// This, as an error that stops a change. A placeholder is not exempt there.
     pub fn stopping(self, concern: Concern) -> Self {
         Self { concern, severity: Severity::Error, field_state: FieldState::Value, ..self }
     }

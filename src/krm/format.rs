@@ -4,10 +4,13 @@ use std::net::IpAddr;
 
 use fluent_uri::Iri;
 
-use super::names;
+use super::{names, secret};
 
 /// Takes the place of a value that is not known, so that work on the rest can go on. It is never written out.
 pub const STAND_IN: &str = "${NOT_KNOWN}";
+
+/// In characters. A resource ID fits.
+const LONGEST_QUOTE: usize = 200;
 
 pub trait Format: Sized {
     /// The `format` in a JSON schema.
@@ -16,6 +19,17 @@ pub trait Format: Sized {
     const EXPECTED: &'static str;
 
     fn parse(text: &str) -> Option<Self>;
+}
+
+/// Says that `name` cannot be `text`. A text that may be a secret, pasted into the wrong field, is not repeated.
+pub fn describe_refusal(name: &str, text: &str) -> String {
+    // The tilde marks a client secret of Entra ID.
+    if text.contains('~') || secret::may_be_on(&format!("{name}: {text}"), name) {
+        return format!("`{name}` cannot have this value");
+    }
+    let shown: String = text.chars().take(LONGEST_QUOTE).collect();
+    let cut = if shown.len() < text.len() { "..." } else { "" };
+    format!("`{name}` cannot be {shown:?}{cut}")
 }
 
 pub trait StandIn {

@@ -88,7 +88,7 @@ impl fmt::Display for Family {
 /// Manifests that a rule reports, and their correction.
 #[derive(Debug)]
 pub struct Example {
-    /// The revision before, for a rule about changes.
+    /// The base revision, for a rule about changes.
     pub previous: Option<&'static str>,
     /// A diff: lines marked `-` are in the bad manifests only, and lines marked `+` in the good ones only.
     pub diff: &'static str,

@@ -42,9 +42,9 @@ pub static HIDDEN_OUTPUT: Rule = Rule {
     severity: Severity::Error,
     summary: "kpt's selectors keep a function from seeing what it generated before.",
     help: "kpt passes only the selected items, and adds whatever is new to the package. Output that is not selected is \
-        therefore written again by each render, and is never updated or pruned. Drop `selectors` and `exclude` from the \
-        step and use the config's `clusterSelector`, or make them match the generated objects too. Where the function \
-        cannot tell a first run from a later one, this is a warning.",
+        therefore written again by each render, and is never updated or pruned. Drop `selectors` and `exclude` from \
+        the step and use the config's `clusterSelector`, or make them match the generated objects too. Where the \
+        function cannot tell a first run from a later one, this is a warning.",
     example: None,
 };
 
@@ -124,7 +124,7 @@ pub static UNREADABLE_SECRET: Rule = Rule {
     family: Family::Package,
     severity: Severity::Error,
     summary: "A Secret that a function has to read is absent, encrypted or lacks a key.",
-    help: "Values are copied or judged at render time, so they must be in the input in plain form. Flux decrypts \
+    help: "Values are copied or checked at render time, so they must be in the input in plain form. Flux decrypts \
         SOPS only after the build: decrypt such a Secret in the pipeline, before the function runs.",
     example: None,
 };
@@ -133,7 +133,8 @@ pub static NOT_FOLLOWED: Rule = Rule {
     id: "build/not-followed",
     family: Family::Build,
     severity: Severity::Warning,
-    summary: "A Flux or Argo CD object has a field that may change what it deploys, and that hcp-identity does not follow.",
+    summary: "A Flux or Argo CD object has a field that may change what it deploys, and that hcp-identity does not \
+        follow.",
     help: "Each field of a deployer is either followed or known to be harmless. Any other, such as one that a newer \
         Flux or Argo CD has added, keeps the environment from being built. Do without the field, or render both \
         revisions with the deployer and check those: `check new.yaml --previous old.yaml`.",

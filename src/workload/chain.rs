@@ -11,7 +11,7 @@ pub struct Chain<'t> {
     pub workloads: &'t Workloads<'t>,
     pub pod: Pod<'t>,
     pub account: Option<&'t Entry<'t, Account>>,
-    /// What gives the containers a token for Azure. A class's token is the driver's business.
+    /// What gives the containers a token for Azure. A SecretProviderClass's token is the driver's business.
     pub token: Option<TokenSource<'t>>,
     pub volumes: Vec<ClassVolume<'t>>,
 }
@@ -32,7 +32,7 @@ pub struct ClassVolume<'t> {
 }
 
 impl<'t> ClassVolume<'t> {
-    /// `None` too where the volume's attributes override the class's parameters.
+    /// `None` too where the volume's attributes override the SecretProviderClass's parameters.
     pub fn mode(&self) -> Option<Mode> {
         let attributes = self.field.at("csi.volumeAttributes");
         let mut keys = Mode::SWITCHES.iter().map(|(key, _)| *key).chain(["clientID"]);
@@ -55,7 +55,7 @@ impl<'t> Chain<'t> {
         AccountName::new(&self.pod.item().key().namespace, self.pod.account_name())
     }
 
-    /// The classes that sign in with the token of the pod's ServiceAccount.
+    /// The SecretProviderClasses that sign in with the token of the pod's ServiceAccount.
     pub fn federated_classes(&self) -> impl Iterator<Item = &'t Entry<'t, Class>> {
         self.volumes.iter().filter(|it| it.mode() == Some(Mode::WorkloadIdentity)).filter_map(|it| it.class)
     }

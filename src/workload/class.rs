@@ -8,7 +8,7 @@ use crate::yaml::{Node, Tree, Type};
 
 pub const CLASS: &[Kind] = &[SECRET_PROVIDER_CLASS];
 
-/// The parameters of a class of the Azure provider, or of a patch that looks like one.
+/// The parameters of a SecretProviderClass of the Azure provider, or of a patch that looks like one.
 pub fn parameters<'t>(class: &'t Object<'t>) -> Option<Field<'t>> {
     let (provider, parameters) = (class.at("spec.provider"), class.at("spec.parameters"));
     (provider.text() == "azure" || !provider.exists() && parameters.get("keyvaultName").exists()).then_some(parameters)
@@ -124,7 +124,7 @@ impl Mode {
     }
 }
 
-/// The files that a class mounts, sorted. A set would take ten times the memory for the usual single one.
+/// The files that a SecretProviderClass mounts, sorted. A set would take ten times the memory for the usual single one.
 #[derive(Debug)]
 pub struct Files(Box<[String]>);
 
@@ -153,10 +153,10 @@ impl Files {
     }
 }
 
-/// What a chain needs of a class.
+/// What a chain needs of a SecretProviderClass.
 #[derive(Debug)]
 pub struct Class {
-    /// `None` for another provider's class, and where the parameters do not settle it.
+    /// `None` for another provider's SecretProviderClass, and where the parameters do not settle it.
     pub mode: Option<Mode>,
     /// The client ID that the mode reads, as it is written, and its place. Only the modes that use a token have one.
     pub client_id: Option<(String, Location)>,

@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! pod ─ label ─ ServiceAccount ─ client ID ─ identity ─ federated credential ─ issuer
-//! pod ─ volume ─ class ─ sign-in mode ─ objects ─ synced Secret ─ its readers
+//! pod ─ volume ─ SecretProviderClass ─ sign-in mode ─ objects ─ synced Secret ─ its readers
 //! ```
 //!
-//! This module follows the links and judges none of them. `check` asks where a chain breaks, `explain` prints it,
+//! This module follows the links and checks none of them. `check` asks where a chain breaks, `explain` prints it,
 //! and `verify` compares its [`SignIn`]s with Azure. A link may lead out of the input, so "not found" never means
 //! "does not exist".
 
@@ -40,7 +40,7 @@ pub struct Workloads<'p> {
     pub package: &'p Package<'p>,
     pub accounts: Directory<'p, Account>,
     pub classes: Directory<'p, Class>,
-    /// The Secrets that classes sync, each with its keys.
+    /// The Secrets that SecretProviderClasses sync, each with its keys.
     pub synced: Directory<'p, Vec<String>>,
     pub aso: Aso<'p>,
     pub secrets: Directory<'p, ()>,
@@ -82,7 +82,7 @@ impl<'p> Workloads<'p> {
         &self.usage.sign_ins
     }
 
-    /// Whether anything in the input may mount this class, be it a pod or the values of a chart.
+    /// Whether anything in the input may mount this SecretProviderClass, be it a pod or the values of a chart.
     pub fn may_be_mounted(&self, class: &Item<'_>) -> bool {
         self.usage.mounts.may_have(class, &class.key().name)
     }

@@ -74,7 +74,7 @@ pub struct SignIn {
     pub audience: Option<String>,
     /// The tenant's ID, where that is stated too.
     pub tenant: Option<(String, Location)>,
-    /// The vault that a class reads with this sign-in, and the names of the secrets.
+    /// The vault that a SecretProviderClass reads with this sign-in, and the names of the secrets.
     pub vault: Option<(String, Vec<String>)>,
     /// Where the client ID is given.
     pub location: Location,

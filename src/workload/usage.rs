@@ -13,7 +13,7 @@ const CLASS_KEY: &str = "secretProviderClass";
 #[derive(Default)]
 pub(super) struct Usage<'p> {
     pub sign_ins: Vec<SignIn>,
-    /// By the name of the class, the objects that may mount it.
+    /// By the name of the SecretProviderClass, the objects that may mount it.
     pub mounts: Directory<'p, ()>,
     /// By the name of their ServiceAccount, the pods that get a token for Azure.
     pub accounts: Directory<'p, ()>,
@@ -28,7 +28,7 @@ struct Uses {
 
 impl<'p> Usage<'p> {
     pub fn survey(workloads: &Workloads<'p>) -> Self {
-        // A fleet's control planes mount thousands of classes that neither sync a Secret nor use a token.
+        // A fleet's control planes mount thousands of SecretProviderClasses that neither sync a Secret nor use a token.
         let do_classes_matter = (workloads.classes.iter())
             .any(|class| class.value.mode == Some(Mode::WorkloadIdentity) || !class.value.synced.is_empty());
         let may_matter = |item: &&Item<'_>| {

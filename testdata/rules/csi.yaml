@@ -258,7 +258,7 @@ a volume that is null:
 a volume without a class:
   sound: [reader]
   edit: {secretProviderClass: secretProviderClassName}
-  finds: [error csi/missing-class names no class]
+  finds: [error csi/missing-class names no SecretProviderClass]
 a class in another namespace:
   sound: [class, reader]
   edit: {"shop-vault, namespace: store": "shop-vault, namespace: default"}

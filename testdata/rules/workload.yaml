@@ -148,7 +148,7 @@ a variable with a name:
 a class with another identity than its pod's account:
   sound: [account, class, reader]
   edit: {"clientID: c11e": "clientID: d22e"}
-  finds: [warning workload/client-id a pod mounts this class]
+  finds: [warning workload/client-id a pod mounts this SecretProviderClass]
 the tenant ID in both variables:
   sound: [account, pod]
   edit: {"{name: main,": "{name: main, env: [{name: AZURE_CLIENT_ID, value: 7e4a0000-0000-4000-8000-000000000001}, {name: AZURE_TENANT_ID, value: 7e4a0000-0000-4000-8000-000000000001}],"}

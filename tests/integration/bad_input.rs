@@ -31,6 +31,17 @@ fn every_problem_is_found_at_once_with_its_object_field_and_line() {
 }
 
 #[test]
+fn a_refused_value_is_named_unless_it_may_be_a_secret() {
+    let field = "azure.azureAuthenticationConfig.workloadIdentities.disk.clientID";
+    let with = |value| Objects::control_plane("workload").set(CLUSTER, field, value);
+    with("c11e0000").refused("cluster/invalid-field", r#"`clientID` cannot be "c11e0000"; it must be a client ID"#);
+    for secret in ["abc8Q~hunter2", "https://user:hunter2@example.com"] {
+        let run = with(secret).refused("cluster/invalid-field", "`clientID` cannot have this value");
+        assert!(!run.stderr.contains("hunter2"), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn one_bad_cluster_keeps_the_good_one_unwired_too() {
     let bad =
         read("testdata/parts/workload.yaml").replace("demo", "bad").replace("resourceGroup:", "resourceGroupName:");

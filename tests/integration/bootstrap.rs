@@ -71,7 +71,7 @@ fn another_subject_has_to_be_named() {
 #[test]
 fn a_credential_whose_subject_cannot_be_read_is_refused() {
     for user in ["{token: opaque}", "{exec: {command: az}}", "{tokenFile: /t}", "{client-certificate-data: AAAA}"] {
-        from_kubeconfig(&[yaml(user)]).refused(REFUSED, "cannot be judged");
+        from_kubeconfig(&[yaml(user)]).refused(REFUSED, "cannot be checked");
     }
 }
 

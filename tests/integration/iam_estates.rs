@@ -130,7 +130,7 @@ fn groups_and_names_are_templates() {
 fn a_bad_setting_is_refused_at_its_key() {
     let long = format!("{}{{infraID}}", "a".repeat(85));
     for (key, value, rule, message) in [
-        ("names.ingress", "id-{cluster}", "config/invalid", "`ingress` is malformed"),
+        ("names.ingress", "id-{cluster}", "config/invalid", r#"`ingress` cannot be "id-{cluster}""#),
         ("names.ingres", "abc", "config/unknown-key", "did you mean `ingress`"),
         ("names.ingress", "id-${TEAM}", "config/invalid", "keeps for good"),
         ("roles.network", "ARO Network Operator", "config/invalid", "a role's GUID"),
@@ -250,7 +250,7 @@ fn clusters_that_collide_are_refused() {
         (shared().set(OTHER, "spec.issuerURL", "https://oidc.example.com/demo"), "from one issuer"),
         (shared().set(OTHER, "azure.location", "eastus2"), "in westeurope and in eastus2"),
         (shared().set(IAM, "spec.identityResourceGroup", "'{name}'"), "would both have the object"),
-        (two_clusters().set(IAM, "spec.extraIdentities", &crowded), "more than the 20 credentials"),
+        (two_clusters().set(IAM, "spec.extraIdentities", &crowded), "more than the 20 federated credentials"),
         (input().set(IAM, "spec.extraIdentities", "[{name: app, serviceAccounts: [a-b/c, a/b-c]}]"), "overwrite"),
     ] {
         input.refused("iam/collision", message);

@@ -107,7 +107,7 @@ fn a_placeholder_that_stays_in_plain_text_is_carried_over() {
 fn no_value_breaks_out_of_the_text_that_it_is_written_into() {
     let name = "azure.azureAuthenticationConfig.managedIdentities.controlPlane.ingress.credentialsSecretName";
     let input = Objects::control_plane("managed-kms");
-    input.clone().set(CLUSTER, name, r#""x\n    objectType: key""#).refused("cluster/invalid-field", "malformed");
+    input.clone().set(CLUSTER, name, r#""x\n    objectType: key""#).refused("cluster/invalid-field", "cannot be");
     let key = "spec.secretEncryption.kms.azure.activeKey.keyName";
     input.set(CLUSTER, key, "etcd --managed-hsm").refused("cluster/invalid-field", "one word");
 }

@@ -37,8 +37,8 @@ pub fn is_manifest(name: &Path) -> bool {
 }
 
 impl Walk {
-    /// Reads each path: a file, a folder or `-`. It passes over what `is_skipped` picks, and over hidden entries but for
-    /// the folders that `enters_hidden` picks.
+    /// Reads each path: a file, a folder or `-`. It passes over what `is_skipped` picks, and over hidden entries but
+    /// for the folders that `enters_hidden` picks.
     pub fn new(tree: &Tree, paths: &[PathBuf], is_skipped: Filter<'_>, enters_hidden: Filter<'_>) -> Result<Self> {
         let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let is_entered = |path: &Path| enters_hidden(path) && tree.find(path, Kind::Folder).is_some();
@@ -93,7 +93,8 @@ impl Walk {
     fn add_named_file(&mut self, tree: &Tree, path: &Path, name: &Path) -> Result<()> {
         self.named.insert(path.into());
         if self.is_new(tree, path, name) {
-            // The past cannot be corrected, so a file that was unreadable then is treated like one in a folder.
+            // The base revision cannot be corrected, so a file that is unreadable there is treated like one in a
+            // folder.
             match tree.load(path, tree.is_past()) {
                 Err(error) if !tree.is_past() => bail!(error),
                 source => self.files.push(Found { path: path.into(), source }),

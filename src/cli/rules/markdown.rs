@@ -108,7 +108,7 @@ fn family_page(family: Family, rules: &[&Rule], heading: &str) -> String {
         let _ = write!(text, "\n{heading}# {}\n\n{description}", rule.id);
         let Some(example) = &rule.example else { continue };
         if let Some(previous) = example.previous {
-            let _ = writeln!(text, "\nThe revision before:\n\n```yaml{previous}```");
+            let _ = writeln!(text, "\nThe base revision:\n\n```yaml{previous}```");
         }
         let _ = writeln!(text, "\n```diff{}```", example.diff);
     }

@@ -21,7 +21,7 @@ pub fn rule(rule: &Rule) -> String {
     text += &section("Shows as", symptoms.map(|symptom| symptom.text));
     if let Some(example) = &rule.example {
         if let Some(previous) = example.previous {
-            text += &manifests("The revision before", previous.trim_start());
+            text += &manifests("The base revision", previous.trim_start());
         }
         text += &manifests("Bad", &example.bad());
         text += &manifests("Good", &example.good());
@@ -37,7 +37,7 @@ pub fn error_code(code: &ErrorCode) -> String {
         text += "\nNo rule can tell this from the manifests.\n";
     }
     text += &section("Rules that find it", rules.iter().map(|rule| format!("{}: {}", rule.id, rule.summary)));
-    text + "\nTo find the cluster, the component and the cure:\n\n    hcp-identity verify PATH... --log FILE\n"
+    text + "\nTo find the cluster, the component and the fix:\n\n    hcp-identity verify PATH... --log FILE\n"
 }
 
 /// A list under a heading, or nothing if the list is empty.

@@ -125,17 +125,14 @@ impl<'t> Walk<'t> {
                 let own = named_here.map(|it| Property { name: it.key, required: it.optional_in != Some(mode), shape });
                 return self.mapping(field, &beside.iter().copied().chain(own).collect::<Vec<_>>(), true);
             }
-            Shape::Text { form: Some((test, expected)), .. } if !test(text) => format!("must be {expected}"),
+            Shape::Text { form: Some((test, expected)), .. } if !test(text) => {
+                return self.add(Fault::Value, field, field.describe_refusal(), format!("it must be {expected}"));
+            }
             Shape::Text { min, max, .. } if !(min..=max).contains(&text.chars().count()) => {
                 format!("must have {min} to {max} characters")
             }
             Shape::OneOf(choices) if !choices.contains(&text) => {
-                return self.add(
-                    Fault::Value,
-                    field,
-                    format!("`{name}` cannot be {text:.60?}"),
-                    suggest(text, choices),
-                );
+                return self.add(Fault::Value, field, field.describe_refusal(), suggest(text, choices));
             }
             Shape::Integer { min, max }
                 if !field.node().and_then(|node| node.as_integer()).is_some_and(|n| (min..=max).contains(&n)) =>

@@ -49,7 +49,7 @@ pub struct Unfinished {
     replaced: HashSet<(String, String)>,
     /// By kind and name, the objects that are patches.
     patches: HashMap<(String, String), HashSet<Key>>,
-    /// The kinds and names of the clusters, classes and CAPZ identities that are no patches.
+    /// The kinds and names of the clusters, SecretProviderClasses and CAPZ identities that are no patches.
     whole: HashSet<(String, String)>,
 }
 
@@ -159,7 +159,8 @@ impl Unfinished {
         let related = patches.filter(|patch| patch.namespace.is_empty() || key.namespace.is_empty()).chain([key]);
         let is_of_aso = index.workloads.aso.copies(key).is_some();
         let copies = related.flat_map(|key| index.open_copies(key)).take(MAX_COPIES);
-        // A whole namesake is another object, for another place, and fills no gap of this one. ASO's show no difference.
+        // A whole namesake is another object, for another place, and fills no gap of this one. ASO's show no
+        // difference.
         let copies: Vec<_> = copies.filter(|copy| is_of_aso || !self.is_whole(copy)).collect();
         let is_supplied_by_patch = |path: &str| copies.iter().any(|copy| copy.at(path).exists());
         let is_filled_by_iam = intent.is_some_and(|intent| intent.client_id_source.is_some());

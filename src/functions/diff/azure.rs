@@ -76,7 +76,7 @@ impl AzureEntry {
         Self::new(resource, purpose, Vec::new())
     }
 
-    /// A credential or grant of this identity.
+    /// A federated credential or role assignment of this identity.
     fn part(&self, resource: AzureResource, purpose: &str, identifiers: &[Option<String>], is_made: bool) -> Self {
         Self {
             resource: AzureResource { owner: self.resource.owner.clone(), ..resource },
@@ -167,13 +167,15 @@ impl Footprint {
         })
     }
 
-    /// Terraform deletes what leaves its configuration, whatever `onDelete` says. A grant or a credential can be made
-    /// again, but an identity comes back with other IDs.
+    /// Terraform deletes what leaves its configuration, whatever `onDelete` says. A role assignment or a credential can
+    /// be made again, but an identity comes back with other IDs.
     fn drop_from_output(&self, entry: &AzureEntry, after: &Self, change: &mut Change) {
         let is_identity = entry.resource.kind == ResourceKind::Identity;
         change.raise(if is_identity || self.deletes_with_object { Impact::Destructive } else { Impact::Disruptive });
         if is_identity && !after.entries.is_empty() {
-            change.note("an identity that is made again has another client ID, and none of the grants made by hand");
+            change.note(
+                "an identity that is made again has another client ID, and none of the role assignments made by hand",
+            );
         }
         if self.deletes_with_object {
             change.note("with `onDelete: Delete`, Azure Service Operator deletes what `iam` no longer makes");
@@ -200,7 +202,7 @@ fn counterparts<'e>(
     index.get(entry.purpose.as_str()).map(Vec::as_slice).unwrap_or_default().iter().copied()
 }
 
-/// An identity of a self-managed or ARO HCP cluster, with its credentials and grants.
+/// An identity of a self-managed or ARO HCP cluster, with its federated credentials and role assignments.
 fn federated(intent: &Intent, identity: &IntendedIdentity, client_id: Option<String>) -> Vec<AzureEntry> {
     let (label, config) = (&identity.label, intent.configs.iam.as_deref());
     // Without a config nothing says what an identity is called, so only its client ID tells it from another.
@@ -327,7 +329,7 @@ fn vault_reader(intent: &Intent, client_id: Option<String>) -> Option<AzureEntry
     Some(AzureEntry { client_id, ..AzureEntry::new(resource, "CSI driver", vec![Some(vault)]) })
 }
 
-/// The KMS keys, with the grant on them where that is not among those of an identity.
+/// The KMS keys, with the role assignment on them where that is not among those of an identity.
 fn keys(intent: &Intent) -> Vec<AzureEntry> {
     if let Some(EtcdKey { vault_name, name, version, .. }) = intent.aro.as_ref().map(|aro| &aro.key) {
         let parts = [vault_name, name, version].map(|part| part.written().map_or("?", |part| part));

@@ -209,8 +209,8 @@ impl ResourceKind {
     pub fn of(self, description: impl Into<String>) -> AzureResource {
         let lead = match self {
             Self::Identity => "identity",
-            Self::Credential => "credential",
-            Self::Grant => "grant",
+            Self::Credential => "federated credential",
+            Self::Grant => "role assignment",
             Self::Secret => "secret",
             Self::Key => "key",
             Self::PublishedKey => "published key",

@@ -106,7 +106,7 @@ impl<'s> Steps<'s> {
         self.footprint.compare(footprint, self.is_running(), change);
         if self.is_running() {
             self.wiring.compare(wiring, change);
-            // A fault that a later step mends comes only from the order of the steps.
+            // A fault that a later step fixes comes only from the order of the steps.
             let is_new = |fault: &&Finding| self.last_wiring.has_fault(fault) && !self.wiring.has_fault(fault);
             for fault in wiring.faults.iter().filter(is_new) {
                 change.raise(Impact::Disruptive).note(fault.message());

@@ -280,8 +280,10 @@ fn in_vault(intent: &Intent, of: &ComponentIntent, report: &mut Report) -> Strin
     let secret = of.vault_credential.as_ref().and_then(|credential| credential.name.need(report));
     let vault = intent.credentials_vault.as_ref().and_then(|vault| vault.name.need(report));
     match secret.zip(vault) {
-        Some((secret, vault)) => format!("secret {secret} of vault {vault}, via class {}", of.component.class),
-        None => format!("via class {}", of.component.class),
+        Some((secret, vault)) => {
+            format!("secret {secret} of vault {vault}, via SecretProviderClass {}", of.component.class)
+        }
+        None => format!("via SecretProviderClass {}", of.component.class),
     }
 }
 

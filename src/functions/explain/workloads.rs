@@ -63,7 +63,7 @@ pub struct Volume {
     pub name: String,
     pub class: String,
     pub is_mounted: bool,
-    /// All that follows is empty if the class is not in the input.
+    /// All that follows is empty if the SecretProviderClass is not in the input.
     pub is_class_in_input: bool,
     pub signs_in_by: Option<&'static str>,
     pub vault: Option<String>,
@@ -84,7 +84,7 @@ impl WorkloadRole {
     }
 }
 
-/// By class and name of the Secret, the pods that read it.
+/// By SecretProviderClass and name of the Secret, the pods that read it.
 type Readers = HashMap<(Key, String), BTreeSet<String>>;
 
 pub fn workloads_of(environment: &Environment<'_>) -> Vec<Workload> {

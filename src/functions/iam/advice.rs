@@ -76,7 +76,7 @@ fn report_zones(intent: &Intent, report: &mut Report) {
 fn report_kms(intent: &Intent, kms: &Kms, report: &mut Report) {
     let vault = &kms.active.vault;
     if let Some(fault) = vault.known().and_then(|name| vault_name_fault(name)) {
-        let problem = format!("a vault's name {fault}, so Azure would refuse the grant");
+        let problem = format!("a vault's name {fault}, so Azure would refuse the role assignment");
         report.add(vault.location().finding(&INVALID_FIELD, problem, "correct it"));
     }
     if kms.is_managed_hsm.need(report) != Some(&true) {

@@ -11,9 +11,10 @@ pub struct Removal<'i> {
     pub cluster: Cluster<'i>,
     /// Only the identity of this component goes, which another has replaced.
     pub replaced: Option<&'static Component>,
-    /// With `replaced`: the client IDs of all clusters, in lower case. Only Azure knows whether one is the old identity's.
+    /// With `replaced`: the client IDs of all clusters, in lower case. Only Azure knows whether one is the old
+    /// identity's.
     pub client_ids_in_use: BTreeSet<String>,
-    /// Each with only those credentials and grants that go.
+    /// Each with only those federated credentials and role assignments that go.
     pub identities: Vec<Removed<'i>>,
     /// What stays, and why.
     pub spared: Vec<String>,
@@ -63,7 +64,7 @@ impl<'i> Removal<'i> {
         let id = identity.resource_id().to_lowercase();
         let namesakes: Vec<_> = others.identities.iter().filter(|it| it.resource_id().to_lowercase() == id).collect();
         let named_by: Vec<_> = namesakes.iter().map(|it| it.first_user().cluster).collect();
-        // What these have from the identity is not known, so they may need any of its grants.
+        // What these have from the identity is not known, so they may need any of its role assignments.
         let borrowers: Vec<_> = (others.clusters.iter().copied())
             .filter(|it| !named_by.iter().any(|named| std::ptr::eq(named.intent, it.intent)))
             .filter(|it| identity.users.iter().any(|&user| has_client_id_of(it.intent, user)))
@@ -95,7 +96,7 @@ impl<'i> Removal<'i> {
             });
             let same_issuer = || users().copied().find(|it| it.intent.issuer.written() == Some(&credential.issuer));
             self.can_go(twin.map(|it| it.cluster).or_else(same_issuer), || {
-                format!("the credential {}", credential.name)
+                format!("the federated credential {}", credential.name)
             })
         });
         if identity.is_existing {

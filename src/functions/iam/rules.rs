@@ -72,7 +72,7 @@ pub static COLLISION: Rule = Rule {
     id: "iam/collision",
     family: Family::Iam,
     severity: Severity::Error,
-    summary: "Two clusters ask different things of one identity, credential or role assignment.",
+    summary: "Two clusters ask different things of one identity, federated credential or role assignment.",
     help: "An assignment's GUID is made of the `infraID`, the component and the scope, so two clusters with one \
         `infraID` collide wherever they share a network or a zone. Azure would keep the first and refuse the second. \
         Clusters may share an identity under a name of yours, as long as they agree on it and have different issuers.",

@@ -101,7 +101,7 @@ fn plan_encryption(
     Some(guard)
 }
 
-/// Judges the pods that are about to lose a KMS sidecar of the last run.
+/// Checks the pods that are about to lose a KMS sidecar of the last run.
 fn guard_unwired_pods(cx: &mut Context<'_>, guard: &Guard, api_servers: &[ItemId]) {
     for id in cx.package.owned_by(&cx.owner) {
         let item = cx.package.item(id);
@@ -118,7 +118,7 @@ fn generate_objects(cx: &mut Context<'_>, plane: ControlPlane<'_>, reconciler: &
     for part in plane.parts {
         for mut object in part.objects {
             if object.key.is(SECRET_PROVIDER_CLASS) && namespace_comes_first {
-                // Argo CD applies unknown kinds last, and a pod cannot start before its class exists.
+                // Argo CD applies unknown kinds last, and a pod cannot start before its SecretProviderClass exists.
                 object = object.hinted(&[(SYNC_WAVE, "-1")]);
             } else if object.key.is(capz::IDENTITY) {
                 capz::warn_of_type_change(cx.package, &object.key, part.access.capz_type(), cx.report);

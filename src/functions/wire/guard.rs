@@ -2,7 +2,7 @@
 //!
 //! A key is in use if the cluster names it, or if an encryption config or a sidecar that is about to be replaced or
 //! pruned serves it. Each such key must be in the new config, or be retired. This file finds the keys in use, and
-//! [`key_safety::stranded`] judges them.
+//! [`key_safety::stranded`] checks them.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -55,7 +55,7 @@ fn secrets_named(cx: &Context<'_>, name: &str) -> Vec<ItemId> {
 }
 
 impl Guard {
-    /// Judges the cluster's keys and the configs in the input. `keys` is `None` when no config is to be generated.
+    /// Checks the cluster's keys and the configs in the input. `keys` is `None` when no config is to be generated.
     pub fn new(cx: &mut Context<'_>, earlier: &Package<'_>, keys: Option<(&Keys, &Kms)>) -> Self {
         let (package, key) = (cx.package, Kind::SECRET.key(cx.namespace, encryption::SECRET));
         let is_ours = |item: &Item<'_>| is_config(item) && item.is_generated_by(&cx.owner);
@@ -110,7 +110,7 @@ impl Guard {
         }
     }
 
-    /// Judges the providers of the encryption config at `field`, which is about to be replaced.
+    /// Checks the providers of the encryption config at `field`, which is about to be replaced.
     fn check_config(&self, field: &Field<'_>, providers: Vec<Provider>, report: &mut Report) {
         for Stranded { key, cause, .. } in self.stranded(providers.into_iter().map(Key::Provider)) {
             let (what, fix, entry) = match (&key, cause) {
@@ -126,7 +126,7 @@ impl Guard {
         }
     }
 
-    /// Judges the sidecars of a pod that is about to be wired, or to lose its wiring.
+    /// Checks the sidecars of a pod that is about to be wired, or to lose its wiring.
     pub fn check_pod(&self, cx: &mut Context<'_>, spec: &Field<'_>) {
         for sidecar in encryption::sidecars(spec) {
             let in_use = Key::Azure { key: sidecar.key, is_managed_hsm: sidecar.managed_hsm };
@@ -142,7 +142,7 @@ impl Guard {
         }
     }
 
-    /// Judges the config that `flag` names now. `source` is its Secret and key, if it comes from one.
+    /// Checks the config that `flag` names now. `source` is its Secret and key, if it comes from one.
     fn check_config_in_use(&self, cx: &mut Context<'_>, flag: &Field<'_>, source: Option<(&str, &str)>) {
         let is_usual = source.is_none_or(|source| source == (encryption::SECRET, KEY))
             && flag.text().ends_with(&format!("{CONFIG_DIR}/{KEY}"));

@@ -70,7 +70,7 @@ impl ResourceType {
     /// `text`, which stands at `field`, as an ID of this type.
     pub fn read(self, field: &Field<'_>, text: &str) -> Value<ArmId> {
         let malformed = || {
-            let problem = format!("this is no ID of the type {}", self.name);
+            let problem = format!("this is not a resource ID of the type {}", self.name);
             field.finding(&REFERENCE, problem, format!("it must have the form {}", ResourceId::pattern(self.name)))
         };
         Value::read(field, self.parse(text).ok_or_else(|| malformed().into()))

@@ -52,7 +52,8 @@ fn derive(
     intent.account.resource_group = resource_group.id.and_then(|id| {
         let group = id.group().and_then(ResourceGroup::parse);
         let fix = format!("it must be {}", ResourceGroup::EXPECTED);
-        group.ok_or_else(|| owner.finding(&INVALID_FIELD, "the resource group's name is malformed", fix).into())
+        let problem = format!("the resource group's name cannot be {:?}", id.group().unwrap_or_default());
+        group.ok_or_else(|| owner.finding(&INVALID_FIELD, problem, fix).into())
     });
     let reader = Reader { surroundings, references, cluster, intent: &intent, resource_group };
     intent.aro = Some(reader.aro(position, names_identities).into());
@@ -78,7 +79,8 @@ fn subscription(
     let within = |id: Value<ArmId>| {
         let text = id.written()?.subscription().filter(|it| *it != UNKNOWN_SUBSCRIPTION)?;
         let fix = format!("it must be {}", SubscriptionId::EXPECTED);
-        let malformed = || id.location().finding(&INVALID_FIELD, "the subscription in this ID is malformed", fix);
+        let malformed =
+            || id.location().finding(&INVALID_FIELD, format!("the subscription in this ID cannot be {text:?}"), fix);
         Some(Value::new(id.location().clone(), SubscriptionId::parse(text).ok_or_else(|| malformed().into())))
     };
     let of_capz = || {

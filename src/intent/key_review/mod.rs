@@ -51,7 +51,7 @@ pub fn review_keys<'e>(
 impl KeyProblem {
     fn new(verdict: Verdict, location: &Location, problem: impl Into<String>, fix: impl Into<String>) -> Self {
         let severity = if verdict == Verdict::Note { Severity::Info } else { Severity::Error };
-        // A placeholder is no excuse here.
+        // A placeholder is not exempt here.
         let finding =
             Finding { severity, field_state: FieldState::Value, ..location.finding(&STRANDED_KEY, problem, fix) };
         Self { verdict, key: None, location: location.clone(), finding, pair: None }

@@ -33,7 +33,8 @@ impl Version {
         Self { major, minor }
     }
 
-    /// Whether an upgrade from this to `later` passes over a minor release. One to another major release is not judged.
+    /// Whether an upgrade from this to `later` passes over a minor release. One to another major release is not
+    /// checked.
     pub fn skips_to(self, later: Self) -> bool {
         self.major == later.major && later.minor.saturating_sub(self.minor) > 1
     }

@@ -1,4 +1,4 @@
-//! Would Azure allow this principal's calls? A grant holds at its scope and below.
+//! Would Azure allow this principal's calls? A role assignment holds at its scope and below.
 
 use super::permissions::{Allows, allows};
 use super::tested::allows_on;
@@ -14,12 +14,12 @@ pub struct Need {
     pub uses: Uses,
 }
 
-/// What the role is needed for inside its scope. That decides what a grant on one resource is worth.
+/// What the role is needed for inside its scope. That decides what a role assignment on one resource is worth.
 #[derive(Clone, Debug)]
 pub enum Uses {
     /// Resources are created there.
     WholeScope,
-    /// Such as a VNet or a key. A grant on each will do.
+    /// Such as a VNet or a key. A role assignment on each will do.
     Resources(Vec<ArmId>),
     /// ARO HCP tests some of the role's actions on one resource.
     Tested(Test),
@@ -42,9 +42,9 @@ impl Uses {
 #[derive(Debug)]
 pub enum Access<'g> {
     Granted,
-    /// This grant may be enough.
+    /// This role assignment may be enough.
     Unsure(&'g RoleAssignment, Doubt),
-    /// With the grants at, above and inside the scope that are of no use.
+    /// With the role assignments at, above and inside the scope that are of no use.
     Lacking(Vec<&'g RoleAssignment>),
 }
 
@@ -62,14 +62,14 @@ pub enum Doubt {
     Narrower,
 }
 
-/// How a grant's scope or role bears on a need.
+/// How a role assignment's scope or role bears on a need.
 enum Fit {
     Yes,
     Maybe(Doubt),
     No,
 }
 
-/// Judges `need` by one principal's grants. `inventory` supplies what custom roles allow.
+/// Checks `need` by one principal's role assignments. `inventory` supplies what custom roles allow.
 pub fn judge<'g>(need: &Need, grants: &[&'g RoleAssignment], inventory: &Inventory) -> Access<'g> {
     let Uses::Resources(resources) = &need.uses else { return judge_use(need, None, grants, inventory) };
     let verdicts = resources.iter().map(|resource| judge_use(need, Some(resource), grants, inventory));

@@ -1,4 +1,4 @@
-//! What a cluster's grants are for, which decides what else may stand in for them.
+//! What a cluster's role assignments are for, which decides what else may stand in for them.
 
 use std::collections::BTreeMap;
 
@@ -87,7 +87,7 @@ pub fn of_test(grant: &IntendedAssignment) -> Option<Need> {
     Some(Need { role: (&grant.role).into(), scope, uses: Uses::Tested(grant.test.clone()?) })
 }
 
-/// One grant serves every purpose that lies in its group.
+/// One role assignment serves every purpose that lies in its group.
 fn uses_in(intent: &Intent, component: &Component, group: &ArmId) -> Uses {
     let network = &intent.network;
     let resources = component.azure.scopes.iter().filter_map(|purpose| match purpose {

@@ -48,7 +48,7 @@ impl FederatedCredential {
     }
 }
 
-/// Judges `token` by one identity's credentials. `other_subjects` are those that the identity serves besides.
+/// Checks `token` by one identity's credentials. `other_subjects` are those that the identity serves besides.
 pub fn judge<'c>(token: Token<'_>, credentials: &'c [FederatedCredential], other_subjects: &[&str]) -> Trust<'c> {
     let has_issuer =
         |credential: &&FederatedCredential| token.issuer.is_none_or(|issuer| credential.trusts_issuer(issuer));

@@ -19,7 +19,7 @@ pub fn credential(object: &Object<'_>) -> FederatedCredential {
     }
 }
 
-/// The grant that a RoleAssignment asks for. `named_scope` is the ID of its owner, if that is another object.
+/// The role assignment that a RoleAssignment asks for. `named_scope` is the ID of its owner, if that is another object.
 pub fn grant(object: &Object<'_>, named_scope: Option<ArmId>) -> RoleAssignment {
     let role = object.at("spec.roleDefinitionReference");
     let guid = role.get("armId").as_str().map(ResourceId::last_segment);

@@ -55,7 +55,7 @@ fn a_component_has_one_line_of_short_names_and_json_has_the_ids() {
     assert_contains(left, "ingress: identity demo-ingress-demo-x7k2p in identities, client ID c11e0000-");
     assert_contains(
         &shown,
-        "; 1 credential; Azure Red Hat OpenShift Cluster Ingress Operator on demo, demo-network, dns",
+        "; 1 federated credential; Azure Red Hat OpenShift Cluster Ingress Operator on demo, demo-network, dns",
     );
     assert!(!shown.contains("/subscriptions/"), "{shown}");
     assert_contains(&changes(&before, &after)[0]["azureNeeds"].to_string(), "/resourceGroups/dns");

@@ -9,7 +9,7 @@ static RULE: Rule = Rule {
     id: "api/kind",
     family: Family::Api,
     severity: Severity::Error,
-    summary: "An object's `kind` or `apiVersion` is nearly, but not, one that is judged here.",
+    summary: "An object's `kind` or `apiVersion` looks like a misspelling of one that is checked.",
     help: "The API server knows no such kind, and no other rule has looked at the object. A version that later \
         releases of Azure Service Operator no longer serve is a warning.",
     example: Example::of(

@@ -8,7 +8,8 @@ static RULE: Rule = Rule {
     id: "api/schema",
     family: Family::Api,
     severity: Severity::Error,
-    summary: "A class, a CAPZ identity or an Azure Service Operator object does not have the shape of its CRD.",
+    summary: "A SecretProviderClass, a CAPZ identity or an Azure Service Operator object does not have the shape of \
+        its CRD.",
     help: "The API server refuses a value of the wrong type. It refuses an unknown field too, or drops it if the \
         client does not ask for strict validation. A field that resembles none of the CRD's is a warning, since a \
         later version may have it.",

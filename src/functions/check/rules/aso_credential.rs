@@ -61,7 +61,9 @@ fn secret_fault(index: &Index<'_>, secret: &Object<'_>, at: &Field<'_>) -> Optio
     }
     let client = Client::written_as(secret::value(secret, CLIENT).ok()?.reveal());
     let (id, identity) = index.workloads.aso.identity_of(&client).filter(|(_, it)| !it.credentials.is_empty())?;
-    let problem = format!("the operator signs in as {id} with its own token, and no credential there is for that");
+    let problem = format!(
+        "the operator signs in as {id} with its own token, and that identity has no federated credential for it"
+    );
     let fix = "add one for its ServiceAccount, usually azureserviceoperator-system/azureserviceoperator-default";
     let finding = at.finding(&RULE, problem, fix).with_severity(Severity::Warning);
     (!identity.may_trust(aso::OPERATOR_ACCOUNT)).then_some(finding)

@@ -5,9 +5,9 @@ static RULE: Rule = Rule {
     family: Family::Aso,
     severity: Severity::Error,
     summary: "An Azure Service Operator object lacks a field, or gives one twice.",
-    help: "An identity needs a location and an owner; a credential its owner, issuer and subject, each of at most \
-        600 characters; an assignment its scope, principal and role. A value and its `FromConfig` twin exclude \
-        each other.",
+    help: "An identity needs a location and an owner; a federated credential needs an owner, an issuer and subject, \
+        each of at most 600 characters; an assignment its scope, principal and role. A value and its `FromConfig` twin \
+        exclude each other.",
     example: Example::of(
         r#"
  apiVersion: managedidentity.azure.com/v1api20230131

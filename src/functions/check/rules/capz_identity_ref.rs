@@ -9,7 +9,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A CAPZ cluster refers to no identity, or to one that its namespace may not use.",
     help: "Without `allowedNamespaces` no namespace may, not even the identity's own. A list and a selector add up. \
-        A selector can be judged only when the Namespace is in the input. For a template CAPZ judges the \
+        A selector can be checked only when the Namespace is in the input. For a template CAPZ checks the \
         namespace of the Cluster that uses it, so that is a note. The reference's `namespace` defaults to the \
         cluster's own.",
     example: Example::of(

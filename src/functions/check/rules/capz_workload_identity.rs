@@ -48,7 +48,7 @@ fn in_credential(index: &Index<'_>, credential: &Object<'_>, report: &mut Report
         .is_some_and(|it| !it.may_trust(aso::OPERATOR_ACCOUNT))
     {
         let problem = "this identity trusts CAPZ, and not the Azure Service Operator that works for it";
-        let fix = format!("add a credential for `{prefix}azureserviceoperator-default`");
+        let fix = format!("add a federated credential for `{prefix}azureserviceoperator-default`");
         report.add(field.key_finding(&RULE, problem, fix));
     }
 }

@@ -9,7 +9,7 @@ static RULE: Rule = Rule {
     id: "csi/cloud-name",
     family: Family::Csi,
     severity: Severity::Warning,
-    summary: "A class of a sovereign cluster does not name the cluster's cloud.",
+    summary: "A SecretProviderClass of a sovereign cluster does not name the cluster's cloud.",
     help: "The provider then calls the public cloud, unless its own `--cloud-name` flag says otherwise. HyperShift \
         never sets the parameter; `setCloudName: true` makes `wire` do so.",
     example: Example::of(

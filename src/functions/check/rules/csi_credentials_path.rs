@@ -9,8 +9,8 @@ static RULE: Rule = Rule {
     family: Family::Csi,
     severity: Severity::Error,
     summary: "A credentials path does not lead to a mounted file.",
-    help: "The path must be a mount path, a slash, and the alias or name of one of the class's objects. The network \
-        operator is exempt: it is given a bare name, for its operand.",
+    help: "The path must be a mount path, a slash, and the alias or name of one of the SecretProviderClass's objects. \
+        The network operator is exempt: it is given a bare name, for its operand.",
     example: Example::of(
         r#"
  apiVersion: v1
@@ -76,7 +76,7 @@ fn path_fault(index: &Index<'_>, chain: &Chain<'_>, container: &Field<'_>, field
     if files.may_hold(below(path)?.trim_start_matches('/')) {
         return None;
     }
-    let problem = format!("the class `{}` mounts no such file, so sign-in fails", class.name);
+    let problem = format!("the SecretProviderClass `{}` mounts no such file, so sign-in fails", class.name);
     let shown: Vec<_> = files.names().take(10).collect();
     let finding = field.finding(&RULE, problem, format!("it has [{:.200}]", shown.join(", ")));
     Some(finding.warning_if(index.unfinished.may_be_changed(class.item)))

@@ -8,9 +8,9 @@ static RULE: Rule = Rule {
     family: Family::Csi,
     severity: Severity::Error,
     summary: "One Key Vault secret is read with two encodings.",
-    help: "Only one can fit the stored bytes, which cannot be seen from here. It is an error when a class differs \
-        from the HostedCluster that names the secret, and otherwise a warning. Reading a secret both \
-        as it is stored and decoded is no fault.",
+    help: "Only one can fit the stored bytes, which cannot be seen from here. It is an error when a \
+        SecretProviderClass differs from the HostedCluster that names the secret, and otherwise a warning. Reading a \
+        secret both as it is stored and decoded is no fault.",
     example: Example::of(
         r#"
  apiVersion: hypershift.openshift.io/v1beta1

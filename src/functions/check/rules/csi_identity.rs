@@ -9,7 +9,7 @@ static RULE: Rule = Rule {
     summary: "A SecretProviderClass names its identity in a way that cannot sign in.",
     help: "With `useVMManagedIdentity`, `userAssignedIdentityID` is a client ID, not a resource ID, and `clientID` \
         is not read. An empty one means the node's default identity: that is a warning, as it fails on a node \
-        with several, and an error in HyperShift's classes.",
+        with several, and an error in HyperShift's SecretProviderClasses.",
     example: Example::of(
         r#"
  apiVersion: secrets-store.csi.x-k8s.io/v1
@@ -53,7 +53,8 @@ fn check(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {
         }
         Mode::TokenProxy if client.is_blank() => client.finding(&RULE, "the token proxy needs `clientID`", "set it"),
         Mode::ServicePrincipal if !assigned.is_blank() && index.unfinished.is_whole(class) => {
-            let problem = "this is read only with `useVMManagedIdentity`, so the class signs in as a service principal";
+            let problem = "this is read only with `useVMManagedIdentity`, so the SecretProviderClass signs in as a \
+                service principal";
             assigned
                 .finding(&RULE, problem, "switch that on, or give it as `clientID`")
                 .with_severity(Severity::Warning)

@@ -6,9 +6,9 @@ static RULE: Rule = Rule {
     family: Family::Csi,
     severity: Severity::Warning,
     summary: "A pod's volume names a SecretProviderClass that is not in its namespace.",
-    help: "The pod would never start. The class may be kept in another repository, so this is a warning when the \
-        input has the class elsewhere or has others in that namespace, and otherwise a note. A volume that names \
-        no class is an error.",
+    help: "The pod would never start. The SecretProviderClass may be kept in another repository, so this is a warning \
+        when the input has the SecretProviderClass elsewhere or has others in that namespace, and otherwise a note. A \
+        volume that names no SecretProviderClass is an error.",
     example: Example::of(
         r#"
  apiVersion: secrets-store.csi.x-k8s.io/v1
@@ -44,25 +44,33 @@ fn check(_: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
 fn fault(chain: &Chain<'_>, field: &Field<'_>) -> Option<Finding> {
     let (classes, pod, name) = (&chain.workloads.classes, chain.pod.item(), field.text());
     if name.is_empty() {
-        let problem = "this volume names no class, so the pod would never start";
+        let problem = "this volume names no SecretProviderClass, so the pod would never start";
         return Some(field.finding(&RULE, problem, "set `secretProviderClass`").with_severity(Severity::Error));
     }
     if classes.may_have(pod, name) {
         return None;
     }
     if classes.has_name(name) {
-        let problem = "this class is in another namespace, where the pod cannot mount it";
+        let problem = "this SecretProviderClass is in another namespace, where the pod cannot mount it";
         return Some(field.finding(&RULE, problem, "move it to the pod's"));
     }
-    // Without a namespace, only the folder suggests that the classes of the input are this pod's.
+    // Without a namespace, only the folder suggests that the SecretProviderClasses of the input are this pod's.
     let has_others = match is_open(&pod.key().namespace) {
         true => classes.neighbours(pod).next().is_some(),
         false => classes.has_namespace(&pod.key().namespace),
     };
     if !has_others {
-        let finding = field.finding(&RULE, "this class is not in the input", "it has to exist in the pod's namespace");
+        let finding = field.finding(
+            &RULE,
+            "this SecretProviderClass is not in the input",
+            "it has to exist in the pod's namespace",
+        );
         return Some(finding.with_severity(Severity::Info));
     }
     let fix = classes.near_miss(pod, name).map_or("correct it".into(), |meant| format!("did you mean `{meant}`?"));
-    Some(field.finding(&RULE, "none of the classes of this namespace has this name, so the pod may never start", fix))
+    Some(field.finding(
+        &RULE,
+        "none of the SecretProviderClasses of this namespace has this name, so the pod may never start",
+        fix,
+    ))
 }

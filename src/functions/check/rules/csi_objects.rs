@@ -33,7 +33,7 @@ static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Objects(CLASS, check) }];
 
-/// For one class. All stand at one field, so more would only bury the first.
+/// For one SecretProviderClass. All stand at one field, so more would only bury the first.
 const MAX_FINDINGS: usize = 20;
 const TYPES: [&str; 3] = ["secret", "key", "cert"];
 const KEYS: [&str; 8] = [
@@ -68,7 +68,7 @@ fn faults(object: &VaultObject) -> impl Iterator<Item = (String, &'static str)> 
         ),
         (
             given("objectVersion").is_some_and(|version| !is_version(version)),
-            "has a malformed `objectVersion`",
+            "has an `objectVersion` that is not a version of Key Vault",
             "give its 32 hex digits, or nothing for the latest",
         ),
         (
@@ -95,12 +95,12 @@ fn faults(object: &VaultObject) -> impl Iterator<Item = (String, &'static str)> 
         ),
         (
             known("objectVersionHistory").is_some_and(|count| count.parse::<i32>().is_err()),
-            "has a malformed `objectVersionHistory`",
+            "has an `objectVersionHistory` that is not a number",
             "give a whole number",
         ),
         (
             known("filePermission").is_some_and(|mode| u32::from_str_radix(mode, 8).is_err()),
-            "has a malformed `filePermission`",
+            "has a `filePermission` that is not a file mode",
             "give an octal number, such as 0640",
         ),
     ];

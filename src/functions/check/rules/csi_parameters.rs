@@ -13,8 +13,8 @@ static RULE: Rule = Rule {
     help: "Every parameter is a string. The vault, the tenant and `objects` are required, at most one way of \
         signing in may be on, and the cloud must be one that the provider knows. The provider ignores unknown \
         keys, so a near miss is reported too. A value left empty is a warning, and so is a \
-        class with no parameters at all. With both the vault and the tenant left empty, \
-        the class counts as a template.",
+        SecretProviderClass with no parameters at all. With both the vault and the tenant left empty, \
+        the SecretProviderClass counts as a template.",
     example: Example::of(
         r#"
  apiVersion: secrets-store.csi.x-k8s.io/v1
@@ -51,7 +51,7 @@ pub(super) fn is_known(key: &str) -> bool {
 fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     let Some(parameters) = class::parameters(class) else { return };
     if !parameters.exists() {
-        let problem = "this class has no `parameters`, so no pod can mount it";
+        let problem = "this SecretProviderClass has no `parameters`, so no pod can mount it";
         let fix = "add them, unless a patch does";
         return report.add(parameters.finding(&RULE, problem, fix).with_severity(Severity::Warning));
     }
@@ -75,7 +75,11 @@ fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     {
         report.add(
             field
-                .finding(&RULE, format!("`{}` has no value, so no pod can mount this class", field.name()), "set it")
+                .finding(
+                    &RULE,
+                    format!("`{}` has no value, so no pod can mount this SecretProviderClass", field.name()),
+                    "set it",
+                )
                 .warning_if(field.written().is_some())
                 .placeholder_if(class::is_template(&parameters)),
         );

@@ -8,7 +8,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A SecretProviderClass has Key Vault's parameters, and does not name the provider `azure`.",
     help: "The CRD does not require `spec.provider`, and the driver fails every mount without it. It looks the \
-        provider up by its exact name. A class without one is a warning, as it could be a patch.",
+        provider up by its exact name. A SecretProviderClass without one is a warning, as it could be a patch.",
     example: Example::of(
         r#"
  apiVersion: secrets-store.csi.x-k8s.io/v1
@@ -30,7 +30,7 @@ fn check(index: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     let has = |key| parameters.get(key).exists();
     if provider.is_blank() {
         if has("keyvaultName") && has("objects") && !index.unfinished.may_be_patch(class) {
-            let problem = "this class names no provider, so no pod can mount it";
+            let problem = "this SecretProviderClass names no provider, so no pod can mount it";
             let finding = class.at("spec").finding(&RULE, problem, "add `provider: azure` directly below `spec`");
             report.add(finding.warning_if(!has("provider")));
         }

@@ -6,7 +6,7 @@ static RULE: Rule = Rule {
     id: "csi/secret-objects",
     family: Family::Csi,
     severity: Severity::Error,
-    summary: "The driver cannot make a Secret that a class lists in `secretObjects`.",
+    summary: "The driver cannot make a Secret that a SecretProviderClass lists in `secretObjects`.",
     help: "Each needs `secretName`, `type` and `data`. An `objectName` there is the name of a mounted file, which is \
         the object's alias if it has one. A TLS Secret has exactly the keys `tls.crt` and `tls.key`, and the \
         private key comes only with `objectType: secret`. The mount itself succeeds, so the fault shows only in \
@@ -46,7 +46,7 @@ const REQUIRED_KEYS: [(&str, &[&str]); 4] = [
     ("kubernetes.io/ssh-auth", &["ssh-privatekey"]),
 ];
 
-/// The class's objects, as `secretObjects` refers to them.
+/// The SecretProviderClass's objects, as `secretObjects` refers to them.
 struct Mounted<'c> {
     files: Option<Files>,
     by_name: HashMap<&'c str, &'c VaultObject>,
@@ -129,7 +129,11 @@ fn source_fault(entry: &Field<'_>, mounted: &Mounted<'_>) -> Option<Finding> {
         let alias = mounted.by_name.get(name).map(|object| format!("use the object's alias, `{:.100}`", object.file()));
         let near = || closest(name, files.names().take(MAX_COMPARED)).map(|meant| format!("did you mean `{meant}`?"));
         let fix = alias.or_else(near).unwrap_or_else(|| "add the object to `objects`".into());
-        return Some(field.finding(&RULE, "the class mounts no file of this name, so the Secret is never made", fix));
+        return Some(field.finding(
+            &RULE,
+            "the SecretProviderClass mounts no file of this name, so the Secret is never made",
+            fix,
+        ));
     }
     let kind = mounted.by_file.get(name)?.get("objectType");
     (entry.get("key").text() == "tls.key" && ["cert", "key"].contains(&kind)).then(|| {

@@ -6,11 +6,11 @@ static RULE: Rule = Rule {
     id: "csi/sign-in",
     family: Family::Csi,
     severity: Severity::Error,
-    summary: "A pod lacks what its class's way of signing in needs.",
-    help: "A class with no `clientID` and no `use...` switch signs in as a service principal. The volume then needs \
-        `nodePublishSecretRef`, and that Secret the keys `clientid` and `clientsecret`, in the pod's namespace. \
-        With `usePodIdentity` the pod needs the label `aadpodidbinding`. It is a warning when a patch may still \
-        complete the class.",
+    summary: "A pod lacks what its SecretProviderClass's way of signing in needs.",
+    help: "A SecretProviderClass with no `clientID` and no `use...` switch signs in as a service principal. The volume \
+        then needs `nodePublishSecretRef`, and that Secret the keys `clientid` and `clientsecret`, in the pod's \
+        namespace. With `usePodIdentity` the pod needs the label `aadpodidbinding`. It is a warning when a patch may \
+        still complete the SecretProviderClass.",
     example: Example::of(
         r#"
  apiVersion: secrets-store.csi.x-k8s.io/v1
@@ -60,8 +60,10 @@ fn no_credential(volume: &ClassVolume<'_>) -> Finding {
     match places.map(|path| volume.field.at(path)).into_iter().find(Field::exists) {
         Some(misplaced) => misplaced.finding(&RULE, "this is not read here", "put it directly below `csi`"),
         None => {
-            let problem = "the class turns on no identity, so it needs a service principal, and this volume gives none";
-            let fix = "set the class's `clientID` or `useVMManagedIdentity`, or add `nodePublishSecretRef`";
+            let problem = "the SecretProviderClass turns on no identity, so it needs a service principal, and this \
+                volume gives none";
+            let fix = "set the SecretProviderClass's `clientID` or `useVMManagedIdentity`, or add \
+                `nodePublishSecretRef`";
             volume.field.get("csi").finding(&RULE, problem, fix)
         }
     }
@@ -69,7 +71,8 @@ fn no_credential(volume: &ClassVolume<'_>) -> Finding {
 
 fn no_binding(chain: &Chain<'_>) -> Option<Finding> {
     let label = chain.pod.label("aadpodidbinding");
-    let problem = "the class has `usePodIdentity`, and without the label `aadpodidbinding` the pod has no identity";
+    let problem = "the SecretProviderClass has `usePodIdentity`, and without the label `aadpodidbinding` the pod has \
+        no identity";
     let fix = "add the label, or switch that off and set `clientID` for workload identity";
     label.is_blank().then(|| label.finding(&RULE, problem, fix).with_severity(Severity::Warning))
 }

@@ -7,10 +7,10 @@ static RULE: Rule = Rule {
     id: "csi/synced-secret",
     family: Family::Csi,
     severity: Severity::Warning,
-    summary: "A pod reads a Secret, or a key of one, that its class will not sync.",
-    help: "The driver makes the Secrets in `secretObjects` only while a pod of that namespace mounts the class, and \
-        only with the keys listed there. A pod that reads anything else waits in `CreateContainerConfigError`. If \
-        two classes sync one Secret, it has the keys of only one.",
+    summary: "A pod reads a Secret, or a key of one, that its SecretProviderClass will not sync.",
+    help: "The driver makes the Secrets in `secretObjects` only while a pod of that namespace mounts the \
+        SecretProviderClass, and only with the keys listed there. A pod that reads anything else waits in \
+        `CreateContainerConfigError`. If two SecretProviderClasses sync one Secret, it has the keys of only one.",
     example: Example::of(
         r#"
  apiVersion: secrets-store.csi.x-k8s.io/v1
@@ -38,7 +38,7 @@ static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] =
     &[Check { rule: &RULE, run: Run::Chain(in_pod) }, Check { rule: &RULE, run: Run::Objects(CLASS, in_class) }];
 
-/// How many names or classes are compared with one reference. That keeps the work linear.
+/// How many names or SecretProviderClasses are compared with one reference. That keeps the work linear.
 const MAX_COMPARED: usize = 200;
 
 fn in_pod(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
@@ -73,7 +73,7 @@ fn never_made(chain: &Chain<'_>, used: &SecretUse<'_>, secret: &Entry<'_, Vec<St
     }
     let problem =
         format!("this Secret exists only while a pod mounts {}, and none in the input does", secret.item.key());
-    Some(used.name.finding(&RULE, problem, "mount the class in this pod"))
+    Some(used.name.finding(&RULE, problem, "mount the SecretProviderClass in this pod"))
 }
 
 fn unknown_key(used: &SecretUse<'_>, key: &Field<'_>, secret: &Entry<'_, Vec<String>>) -> Option<Finding> {
@@ -87,16 +87,20 @@ fn unknown_key(used: &SecretUse<'_>, key: &Field<'_>, secret: &Entry<'_, Vec<Str
     Some(key.finding(&RULE, problem, fix).note_if(used.is_optional && meant.is_none()))
 }
 
-/// For a Secret that nothing in the input makes. Most come from elsewhere, so something has to tie it to a class.
+/// For a Secret that nothing in the input makes. Most come from elsewhere, so something has to tie it to a
+/// SecretProviderClass.
 fn not_synced(chain: &Chain<'_>, used: &SecretUse<'_>, name: &str) -> Option<Finding> {
     let (synced, pod) = (&chain.workloads.synced, chain.pod.item());
     let finding = |problem: String, fix: String| Some(used.name.finding(&RULE, problem, fix));
     if let Some(meant) = synced.near_miss(pod, name) {
-        return finding("no class syncs a Secret of this name".into(), format!("did you mean `{meant}`?"));
+        return finding(
+            "no SecretProviderClass syncs a Secret of this name".into(),
+            format!("did you mean `{meant}`?"),
+        );
     }
     if let Some(other) = synced.namesake(pod, name) {
         let problem = format!("{} syncs this Secret, but only into its own namespace", other.item.key());
-        return finding(problem, "put the class into the pod's namespace".into());
+        return finding(problem, "put the SecretProviderClass into the pod's namespace".into());
     }
     let classes = chain.volumes.iter().take(MAX_COMPARED).filter_map(|volume| volume.class);
     let class = classes.filter(|class| class.is_applied_with(pod)).find(|class| {
@@ -105,7 +109,7 @@ fn not_synced(chain: &Chain<'_>, used: &SecretUse<'_>, name: &str) -> Option<Fin
     })?;
     let fix = match &class.value.synced[..] {
         [(only, _)] => format!("did you mean `{only}`?"),
-        _ => "list it in the class's `secretObjects`".into(),
+        _ => "list it in the SecretProviderClass's `secretObjects`".into(),
     };
     finding(format!("{} mounts files, and syncs no Secret of this name", class.item.key()), fix)
 }

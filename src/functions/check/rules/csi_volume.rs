@@ -9,7 +9,7 @@ static RULE: Rule = Rule {
     summary: "A volume of the Secrets Store CSI driver cannot be mounted, or is not.",
     help: "The driver is called `secrets-store.csi.k8s.io`, and refuses a volume without `readOnly: true` below \
         `csi`. The kubelet sets up only volumes that a container mounts, and a `subPath` has to be one of the \
-        class's files; those two are warnings.",
+        SecretProviderClass's files; those two are warnings.",
     example: Example::of(
         r#"
  apiVersion: v1

@@ -36,7 +36,7 @@ fn check(_: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
     }
     for field in chain.volumes.iter().map(|volume| &volume.class_name) {
         if let Some(other) = COMPONENTS.iter().find(|component| component.class == field.text()) {
-            let problem = format!("this class holds the credential of `{}`", other.key);
+            let problem = format!("this SecretProviderClass holds the credential of `{}`", other.key);
             report.add(field.finding(&RULE, problem, format!("did you mean `{meant}`?")));
         }
     }

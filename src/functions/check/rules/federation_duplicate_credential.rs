@@ -5,9 +5,9 @@ static RULE: Rule = Rule {
     id: "federation/duplicate-credential",
     family: Family::Federation,
     severity: Severity::Error,
-    summary: "Two credentials of one identity have the same issuer and subject, or the same name.",
-    help: "Azure refuses the second. Clusters that share an issuer and an identity have to share the credential \
-        too.",
+    summary: "Two federated credentials of one identity have the same issuer and subject, or the same name.",
+    help: "Azure refuses the second. Clusters that share an issuer and an identity have to share the federated \
+        credential too.",
     example: Example::of(
         r#"
  apiVersion: managedidentity.azure.com/v1api20230131

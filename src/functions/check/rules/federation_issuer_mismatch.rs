@@ -8,7 +8,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A federated credential's issuer is not the cluster's.",
     help: "Azure compares issuers byte for byte at sign-in (AADSTS70021), so a last slash or a capital letter is \
-        enough. It is a warning when nothing but its subject ties the credential to a cluster in the input.",
+        enough. It is a warning when nothing but its subject ties the federated credential to a cluster in the input.",
     example: Example::of(
         r#"
  apiVersion: hypershift.openshift.io/v1beta1

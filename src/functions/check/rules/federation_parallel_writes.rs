@@ -5,7 +5,7 @@ static RULE: Rule = Rule {
     id: "federation/parallel-writes",
     family: Family::Federation,
     severity: Severity::Info,
-    summary: "Several new credentials of one identity would be created at once.",
+    summary: "Several new federated credentials of one identity would be created at once.",
     help: "Azure answers parallel writes under one identity with 409. Azure Service Operator tries again, so this \
         costs only time; different Argo CD sync waves avoid it.",
     example: Example::of(
@@ -45,7 +45,7 @@ fn check(index: &Index<'_>, report: &mut Report) {
             new.iter().find(|credential| !waves.insert(credential.at("metadata.annotations").get(SYNC_WAVE).text()))
         {
             let problem = format!(
-                "several credentials of {id} are created at once, which Azure answers with 409 until they \
+                "several federated credentials of {id} are created at once, which Azure answers with 409 until they \
                  are retried"
             );
             let fix = "sync waves avoid that";

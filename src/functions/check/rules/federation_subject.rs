@@ -11,10 +11,11 @@ static RULE: Rule = Rule {
     id: "federation/subject",
     family: Family::Federation,
     severity: Severity::Error,
-    summary: "A subject can never match a token, or a component lacks a credential for one of its service accounts.",
+    summary: "A subject can never match a token, or a component lacks a federated credential for one of its service \
+        accounts.",
     help: "Azure accepts any subject at creation and compares it exactly at sign-in (AADSTS700213): there are no \
         wildcards, and letter case counts. The disk and file drivers need three subjects each and the image \
-        registry two. It is a warning when the input has no credentials at all.",
+        registry two. It is a warning when the input has no federated credentials at all.",
     example: Example::of(
         r#"
  apiVersion: managedidentity.azure.com/v1api20230131
@@ -44,7 +45,7 @@ fn check(_: &Index<'_>, credential: &Object<'_>, report: &mut Report) {
     let is_account = closest(&start, [SUBJECT_LETTERS]).is_some() || is_aks(credential.at("spec.issuer").text());
     let is_valid = |it: AccountName| is_dns_label(&it.namespace) && is_dns_subdomain(&it.name);
     let (problem, fix) = if subject.contains('*') {
-        ("Azure knows no wildcards in a subject", "make one credential for each service account")
+        ("Azure knows no wildcards in a subject", "make one federated credential for each service account")
     } else if !is_account || AccountName::of_subject(subject).is_some_and(is_valid) {
         return;
     } else if AccountName::of_subject(&subject.to_lowercase()).is_some_and(is_valid) {

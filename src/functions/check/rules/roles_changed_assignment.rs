@@ -9,8 +9,8 @@ static RULE: Rule = Rule {
     id: "roles/changed-assignment",
     family: Family::Roles,
     severity: Severity::Error,
-    summary: "A role assignment's grant changes without its GUID, or its GUID without its grant.",
-    help: "An assignment cannot be updated (RoleAssignmentUpdateNotPermitted), and a new GUID for a grant that \
+    summary: "A role assignment changes but keeps its GUID, or only its GUID changes.",
+    help: "An assignment cannot be updated (RoleAssignmentUpdateNotPermitted), and a new GUID for an assignment that \
         exists conflicts with it. Change the scope, principal or role together with the GUID, as a new object.",
     example: Example::after(
         r#"
@@ -74,7 +74,7 @@ fn check(repository: &Repository<'_>, report: &mut Report) {
             let finding = assignment.at("spec").finding(&RULE, problem, fix).warning_if(may_be_same(old, &now.1));
             report.add(placed.environment.attribute(finding));
         } else if grants.contains(&now.1) {
-            let problem = "this grant exists under another GUID, and Azure refuses a second";
+            let problem = "this role assignment exists under another GUID, and Azure refuses a second";
             let finding = azure_name(&assignment).finding(&RULE, problem, "keep the old GUID");
             report.add(placed.environment.attribute(finding));
         }

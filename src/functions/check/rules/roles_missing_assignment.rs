@@ -13,7 +13,8 @@ static RULE: Rule = Rule {
     summary: "A component's identity lacks its role at one of its scopes.",
     help: "Each component needs its role on the cluster's resource group, and some on those of the VNet and the \
         network security group; KMS needs Key Vault Crypto User on the vault. A custom role is taken on trust, \
-        and the DNS zone's group is known only from an `iam` config. It is a warning when the grant may be kept elsewhere.",
+        and the DNS zone's group is known only from an `iam` config. It is a warning when the assignment may be kept \
+        elsewhere.",
     example: Example::of(
         r#"
  apiVersion: hypershift.openshift.io/v1beta1
@@ -123,7 +124,7 @@ fn lacks(need: &Need, held: &[Held]) -> bool {
     is_lacking(need, &held.iter().map(placed).collect::<Vec<_>>())
 }
 
-/// A vault is known by its name. So a grant above any vault may reach it, and one on another vault does not.
+/// A vault is known by its name. So a role assignment above any vault may reach it, and one on another vault does not.
 fn lacks_vault(need: &VaultNeed, held: &[Held]) -> bool {
     held.iter().all(|Held { grant, .. }| match grant.scope.as_ref().and_then(|it| it.enclosing(ResourceId::VAULT)) {
         Some(vault) if !vault.name().is_some_and(|name| name.eq_ignore_ascii_case(&need.vault)) => true,

@@ -10,7 +10,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A role is granted to a client ID, not to a principal ID, or to the wrong type of principal.",
     help: "An identity has both, and both are GUIDs. Azure finds no principal under a client ID. A GUID that the \
-        input does not show elsewhere cannot be judged.",
+        input does not show elsewhere cannot be checked.",
     example: Example::of(
         r#"
  apiVersion: managedidentity.azure.com/v1api20230131

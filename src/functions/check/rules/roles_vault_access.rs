@@ -8,7 +8,8 @@ static RULE: Rule = Rule {
     id: "roles/vault-access",
     family: Family::Roles,
     severity: Severity::Warning,
-    summary: "The identity that a class reads a vault with has roles on that vault, and none that reads secrets.",
+    summary: "The identity that a SecretProviderClass reads a vault with has roles on that vault, and none that reads \
+        secrets.",
     help: "Owner, Contributor, Reader and their Key Vault namesakes manage or list a vault, and give no access to \
         what it holds. The mount then fails with `Forbidden`, unless the vault uses access policies and has one \
         for the identity.",
@@ -59,7 +60,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
             granted.iter().filter(|(.., role)| !only_manages(role)).map(|(_, vault, _)| vault).collect();
         for (assignment, vault, role) in granted.iter().filter(|_| !served.contains(&None)) {
             if vault.as_ref().is_some_and(|name| vaults.contains(name)) && !served.contains(vault) {
-                let problem = format!("a class reads this vault as {id}, and the role {role} reads no secrets");
+                let problem =
+                    format!("a SecretProviderClass reads this vault as {id}, and the role {role} reads no secrets");
                 let fix = format!("grant {}", roles::SECRETS_USER.name);
                 report.add(assignment.at("spec.roleDefinitionReference").finding(&RULE, problem, fix));
             }

@@ -16,7 +16,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "An admin kubeconfig is headed for the nodes, or stands in a ConfigMap.",
     help: "Whoever reads a MachineConfig, a ConfigMap or the kubelet's kubeconfig Secret would own the cluster. \
-        Users are judged by their certificate or token, never by the name of their entry. Use the `bootstrap` \
+        Users are identified by their certificate or token, never by the name of their entry. Use the `bootstrap` \
         function, and treat the credential as leaked.",
     example: Example::of(
         r#"

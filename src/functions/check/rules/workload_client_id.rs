@@ -10,8 +10,8 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "What a workload gives as its client ID is something else.",
     help: "An identity has a name, a resource ID, a principal ID, a tenant ID and a client ID, and only the last \
-        signs in (AADSTS700016). It is a warning when a pod's class and its ServiceAccount name two identities, and \
-        nothing in the input shows that both trust the account.",
+        signs in (AADSTS700016). It is a warning when a pod's SecretProviderClass and its ServiceAccount name two \
+        identities, and nothing in the input shows that both trust the account.",
     example: Example::of(
         r#"
  apiVersion: v1
@@ -78,7 +78,10 @@ fn in_classes(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
         let client = Client::written_as(id);
         // The credentials of an identity in the input settle the matter, and another rule reads those.
         if matches!(&client, Client::Id(id) if *id != own) && index.workloads.aso.identity_of(&client).is_none() {
-            let problem = format!("a pod mounts this class as {}, which names the identity {own}", account.item.key());
+            let problem = format!(
+                "a pod mounts this SecretProviderClass as {}, which names the identity {own}",
+                account.item.key()
+            );
             let fix = "use one client ID in both, unless both identities trust that account";
             report.add(location.finding(&RULE, problem, fix).with_severity(Severity::Warning));
         }

@@ -9,10 +9,11 @@ static RULE: Rule = Rule {
     family: Family::Workload,
     severity: Severity::Warning,
     summary: "No federated credential lets a ServiceAccount sign in as the identity that it names.",
-    help: "The identity needs a credential with the account's subject and the token's audience (AADSTS700213, \
-        AADSTS700212). The input shows which identity has a client ID in a `status`, or in a copy of its exported \
-        ConfigMap. Without that, a credential is reported whose subject is nearly that of an account which has \
-        none. It is a note when the identity is only adopted, since its credentials may be made elsewhere.",
+    help: "The identity needs a federated credential with the account's subject and the token's audience \
+        (AADSTS700213, AADSTS700212). The input shows which identity has a client ID in a `status`, or in a copy of \
+        its exported ConfigMap. Without that, a federated credential is reported whose subject is nearly that of an \
+        account which has none. It is a note when the identity is only adopted, since its federated credentials may be \
+        made elsewhere.",
     example: Example::of(
         r#"
  apiVersion: v1
@@ -97,8 +98,9 @@ fn by_subject(index: &Index<'_>, sign_in: &SignIn, signing_in: &HashSet<&Account
     };
     // A pod that runs as `default` is the likelier mistake, and has a finding of its own.
     let spare = workloads.subjects.resembling(account).find(is_spare).filter(|_| account.name != "default")?;
-    let problem =
-        format!("no ServiceAccount in the input has this subject, and none of the credentials is for {account}");
+    let problem = format!(
+        "no ServiceAccount in the input has this subject, and none of the federated credentials is for {account}"
+    );
     let fix = match account.subject() {
         Some(subject) => format!("did you mean `{subject}`?"),
         None => format!("did you mean the account `{}`?", account.name),

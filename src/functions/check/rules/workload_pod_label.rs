@@ -68,7 +68,8 @@ fn misplaced(chain: &Chain<'_>) -> Option<Finding> {
     let (field, place) =
         places.into_iter().map(|(it, place)| (it.get(USE), place)).find(|(it, _)| it.text() == "true")?;
     let finding = field.finding(&RULE, format!("this is {place}, so the containers get no token for Azure"), ADD_IT);
-    // The label may be there only because a class is mounted, which needs none. A chart often leaves its mode open.
+    // The label may be there only because a SecretProviderClass is mounted, which needs none. A chart often leaves its
+    // mode open.
     let is_only_for_a_class = !chain.volumes.is_empty() && chain.pod.client_id_variables().next().is_none();
     Some(finding.note_if(is_only_for_a_class || chain.federated_classes().next().is_some()))
 }

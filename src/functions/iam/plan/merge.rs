@@ -119,17 +119,21 @@ fn add_credential<'i>(identity: &mut PlannedIdentity<'i>, new: PlannedCredential
         let problem = if has_same_name && trusts_the_same && known.audience == new.audience {
             return Ok(());
         } else if has_same_name {
-            format!("would overwrite each other's credential `{}` of the identity `{name}`", new.name)
+            format!("would overwrite each other's federated credential `{}` of the identity `{name}`", new.name)
         } else if trusts_the_same {
-            format!("would give `{name}` two credentials for {} from one issuer, which Azure refuses", new.subject)
+            format!(
+                "would give `{name}` two federated credentials for {} from one issuer, which Azure refuses",
+                new.subject
+            )
         } else {
             continue;
         };
         return Err(Collision { earlier: known.cluster, problem, fix: OWN_IDENTITIES });
     }
     if identity.credentials.len() == CREDENTIALS_PER_IDENTITY {
-        let problem =
-            format!("would give `{name}` more than the {CREDENTIALS_PER_IDENTITY} credentials that Azure allows");
+        let problem = format!(
+            "would give `{name}` more than the {CREDENTIALS_PER_IDENTITY} federated credentials that Azure allows"
+        );
         let earlier = identity.first_user().cluster;
         return Err(Collision { earlier, problem, fix: "spread them over several identities" });
     }

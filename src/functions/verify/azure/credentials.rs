@@ -119,7 +119,7 @@ fn report(
     let problem = match mismatch.closest {
         Some(closest) => {
             format!(
-                "{} refuses `{account}`: its credential `{}` has {}",
+                "{} refuses `{account}`: its federated credential `{}` has {}",
                 expected.described, closest.name, mismatch.fault.words
             )
         }
@@ -128,12 +128,12 @@ fn report(
     let (fix, cure) = match mismatch.own_credential {
         Some(own) => {
             let token = Token { issuer: token.issuer.or(own.issuer.as_deref()), ..token };
-            ("correct the credential", cure::update_credential(IdentityRef::Known(identity), &own.name, token))
+            ("correct the federated credential", cure::update_credential(IdentityRef::Known(identity), &own.name, token))
         }
         None => {
             let is_full = credentials.len() >= MAX_CREDENTIALS;
             let fix = if is_full {
-                "delete one of its 20 credentials, which is Azure's limit, and add this one"
+                "delete one of its 20 federated credentials, which is Azure's limit, and add this one"
             } else {
                 "add a credential"
             };

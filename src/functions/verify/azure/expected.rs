@@ -35,8 +35,8 @@ pub struct Expected {
     pub vaults: Vec<(VaultNeed, Option<String>)>,
     /// What it needs besides, and Git does not spell out.
     pub unknown: Vec<Unknown>,
-    /// It needs every credential and grant. A managed service has its own set of each, so there one credential will
-    /// do, and a grant that is lacking is a warning.
+    /// It needs every federated credential and role assignment. A managed service has its own set of each, so there one
+    /// credential will do, and a role assignment that is lacking is a warning.
     pub is_exact: bool,
     /// The parts that `iam` does not make, and that are therefore not in Terraform's state or among ASO's objects.
     pub existing: Existing,
@@ -147,7 +147,8 @@ impl Expected {
                 continue;
             }
             let Some(need) = needs::of_grant(intent, component, grant) else {
-                let unnamed = if intent.aro.is_some() { "the scope of a role" } else { "the scope of an extra grant" };
+                let unnamed =
+                    if intent.aro.is_some() { "the scope of a role" } else { "the scope of an extra role assignment" };
                 self.add_unknown(grant.purpose.map_or(unnamed, Scope::described), &grant.scope);
                 continue;
             };
@@ -187,7 +188,7 @@ impl Expected {
         };
         self.unknown.push(Unknown {
             severity: if is_usual { Severity::Info } else { Severity::Warning },
-            problem: format!("the manifests do not say which is {scope}, so the grant on it is not verified"),
+            problem: format!("the manifests do not say which is {scope}, so the role assignment on it is not verified"),
             fix: fix.into(),
         });
     }

@@ -7,7 +7,7 @@ use crate::inventory::compare::needs;
 use crate::inventory::{Identity, Inventory, Listed, RoleAssignment};
 use crate::krm::{Finding, Severity};
 
-/// A grant that is looked for.
+/// A role assignment that is looked for.
 pub(super) struct Wanted<'w> {
     pub need: Need,
     /// The GUID that `iam` gives it.
@@ -21,7 +21,7 @@ pub(super) struct Wanted<'w> {
 pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &Wanted<'_>) {
     let (inventory, need) = (comparison.inventory(), &wanted.need);
     let Some(principal_id) = &identity.principal_id else {
-        let problem = "the dumps lack an identity's principal ID, so its grants are not verified";
+        let problem = "the dumps lack an identity's principal ID, so its role assignments are not verified";
         return comparison.not_verified(Severity::Warning, problem, "add `az identity list` to them");
     };
     let listing = inventory.coverage.of_grants(principal_id, &need.scope);
@@ -43,9 +43,9 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
                 need.scope.name().unwrap_or("/")
             );
             let fix = if stale.is_some() {
-                "delete the grant of its earlier principal, and grant the role again"
+                "delete the role assignment of its earlier principal, and assign the role again"
             } else {
-                "grant it"
+                "assign the role"
             };
             let finding = comparison.expected.place(&rules::MISSING_GRANT, problem, fix).warning_if(!wanted.is_certain);
             let finding = with_details(finding, identity, wanted, found, inventory);
@@ -73,7 +73,7 @@ pub(super) fn check_blobs(comparison: &mut Comparison<'_, '_>, identity: &Identi
     }
 }
 
-/// Of other grants, in a finding.
+/// Of other role assignments, in a finding.
 const MAX_SHOWN: usize = 5;
 
 fn described(grant: &RoleAssignment) -> String {
@@ -94,9 +94,11 @@ fn stale_grant<'i>(wanted: &Wanted<'_>, identity: &Identity, inventory: &'i Inve
     inventory.grant_named(wanted.name?).filter(|grant| is_gone(&grant.principal_id, identity, inventory))
 }
 
-/// A grant like the wanted one whose principal may be gone. It may as well be a person's, so it is only mentioned.
+/// A role assignment like the wanted one whose principal may be gone. It may as well be a person's, so it is only
+/// mentioned.
 fn orphaned_grant<'i>(need: &Need, identity: &Identity, inventory: &'i Inventory) -> Option<&'i RoleAssignment> {
-    // A group that a whole fleet shares has grants of every cluster, and only a hint is lost by not reading them all.
+    // A group that a whole fleet shares has role assignments of every cluster, and only a hint is lost by not reading
+    // them all.
     const MAX_SEARCHED: usize = 50;
     let mut at_scope = inventory.grants_at(&need.scope).take(MAX_SEARCHED);
     at_scope.find(|grant| grant.role.is(&need.role) && is_gone(&grant.principal_id, identity, inventory))
@@ -148,9 +150,9 @@ fn report_doubt(
         }
     };
     let problem =
-        format!("the grant that stands in for {} of {} {fault}", wanted.need.role, comparison.expected.described);
+        format!("the role assignment that replaces {} of {} {fault}", wanted.need.role, comparison.expected.described);
     let finding =
-        comparison.expected.place(&rules::OTHER_GRANT, problem, "if calls are refused, grant the expected role");
+        comparison.expected.place(&rules::OTHER_GRANT, problem, "if calls are refused, assign the expected role");
     let finding =
         with_details(finding.with_severity(severity), identity, wanted, described(grant), comparison.inventory());
     comparison.add(Cause::Grant, finding).scope = Some(wanted.need.scope.clone());

@@ -10,7 +10,8 @@ use crate::krm::{FieldState, Finding, Severity};
 
 const UNKNOWN_CLIENT: &str = "AADSTS700016";
 
-/// The identity whose credentials and grants are to be compared. `usual_group` is that of the cluster's others.
+/// The identity whose federated credentials and role assignments are to be compared. `usual_group` is that of the
+/// cluster's others.
 pub(super) fn find<'i>(comparison: &mut Comparison<'_, 'i>, usual_group: Option<&ArmId>) -> Option<&'i Identity> {
     let (expected, inventory) = (comparison.expected, comparison.inventory());
     let by_name = expected.name.as_ref().and_then(|name| inventory.identity_called(name, expected.group.as_ref()));
@@ -97,7 +98,7 @@ fn report_not_imported(comparison: &mut Comparison<'_, '_>, identity: &Identity)
         }
         FieldState::Value => {
             let found = "a value that is no GUID".into();
-            report_client_id(comparison, Cause::UnknownClient, identity, "is malformed", found, UNKNOWN_CLIENT);
+            report_client_id(comparison, Cause::UnknownClient, identity, "is not a GUID", found, UNKNOWN_CLIENT);
         }
         FieldState::Missing => {
             let problem = format!("{} exists, and the cluster does not have its client ID yet", expected.described);
@@ -112,7 +113,7 @@ fn report_not_imported(comparison: &mut Comparison<'_, '_>, identity: &Identity)
     }
 }
 
-/// `import-ids` finds a component's identity by its name, and can mend nothing else.
+/// `import-ids` finds a component's identity by its name, and can fix nothing else.
 fn with_import(comparison: &Comparison<'_, '_>, finding: Finding, meant: &Identity, flags: &str) -> Finding {
     let expected = comparison.expected;
     match &expected.imported_into {
@@ -145,7 +146,8 @@ fn report_absent(comparison: &mut Comparison<'_, '_>, usual_group: Option<&ArmId
         None => format!("an identity called `{name}`"),
     };
     let problem = format!("{} does not exist", expected.described);
-    let fix = "create it, then dump Azure and verify again, for its client ID, credentials and grants";
+    let fix = "create it, then dump Azure and verify again, for its client ID, federated credentials and role \
+        assignments";
     let finding = (expected.place(&rules::MISSING_IDENTITY, problem, fix))
         .with_detail("expected", wanted)
         .with_detail("found", format!("none in {group}, as listed in {}", listing.file))

@@ -24,7 +24,7 @@ const FILL_IN: &str = "verify the manifests as they are applied, with every valu
 const HSM_PROBLEM: &str = "a Managed HSM keeps its own role assignments, so access to the key is not verified";
 const HSM_FIX: &str = "look for Managed HSM Crypto User in `az keyvault role assignment list --hsm-name NAME`";
 
-/// What `--azure` names, with the words of the command line that a cure repeats.
+/// What `--azure` names, with the words of the command line that a fix repeats.
 pub struct Dumps {
     pub inventory: Inventory,
     pub manifests: Manifests,
@@ -45,7 +45,7 @@ pub struct Discrepancy {
     pub holder: Option<String>,
     /// The subject of the token that is refused.
     pub subject: Option<String>,
-    /// Where a grant is lacking.
+    /// Where a role assignment is lacking.
     pub scope: Option<ArmId>,
     pub finding: Finding,
 }

@@ -29,8 +29,8 @@ pub static AUDIENCE: Rule = Rule {
     family: Family::Azure,
     severity: Severity::Error,
     summary: "A federated credential in Azure has another audience than the token.",
-    help: "Entra ID refuses the sign-in with AADSTS700212. HyperShift's components ask for `openshift`, while az and the \
-        portal default to `api://AzureADTokenExchange`.",
+    help: "Entra ID refuses the sign-in with AADSTS700212. HyperShift's components ask for `openshift`, while az and \
+        the portal default to `api://AzureADTokenExchange`.",
     example: None,
 };
 
@@ -59,9 +59,9 @@ pub static EXTRA_CREDENTIAL: Rule = Rule {
     family: Family::Azure,
     severity: Severity::Warning,
     summary: "A cluster's identity has a federated credential that no manifest asks for.",
-    help: "Whoever gets a token with that issuer and subject has all of the identity's roles. If another cluster shares \
-        the identity, add it to the input. If the credential is meant, list it under `acceptedAccess` of an \
-        AzureIdentityCheck.",
+    help: "Whoever gets a token with that issuer and subject has all of the identity's roles. If another cluster \
+        shares the identity, add it to the input. If the federated credential is meant, list it under `acceptedAccess` \
+        of an AzureIdentityCheck.",
     example: None,
 };
 
@@ -80,9 +80,9 @@ pub static LEFTOVER_IDENTITY: Rule = Rule {
     family: Family::Azure,
     severity: Severity::Warning,
     summary: "An identity was made for a cluster, and no cluster in the input uses it.",
-    help: "It has a component's name, role or service account. Its cluster is gone, or is not in the input, so name the \
-        paths of all clusters. It is a note in a resource group that holds none of their identities, and `--cluster` \
-        leaves it out.",
+    help: "It has a component's name, role or service account. Its cluster is gone, or is not in the input, so name \
+        the paths of all clusters. It is a note in a resource group that holds none of their identities, and \
+        `--cluster` leaves it out.",
     example: None,
 };
 
@@ -92,7 +92,7 @@ pub static ISSUER: Rule = Rule {
     severity: Severity::Error,
     summary: "A federated credential in Azure has the right subject, and not the cluster's issuer.",
     help: "Entra ID compares issuers byte for byte and refuses the sign-in with AADSTS700211, so a last slash is \
-        enough. If the credential may be another cluster's, the cure adds one and leaves it alone.",
+        enough. If the federated credential may be another cluster's, the fix adds one and leaves it alone.",
     example: None,
 };
 
@@ -111,7 +111,8 @@ pub static MISSING_CREDENTIAL: Rule = Rule {
     family: Family::Azure,
     severity: Severity::Error,
     summary: "An identity in Azure has no federated credential for one of its service accounts.",
-    help: "That service account cannot sign in. It is reported only if the identity's credentials were listed.",
+    help: "That service account cannot sign in. It is reported only if the identity's federated credentials were \
+        listed.",
     example: None,
 };
 
@@ -120,9 +121,10 @@ pub static MISSING_GRANT: Rule = Rule {
     family: Family::Azure,
     severity: Severity::Error,
     summary: "An identity in Azure lacks its role at one of its scopes.",
-    help: "A grant above the scope counts, and so does a role that allows more. Owner and Contributor have no data \
-        actions, so they cannot use a key, read a secret or write the registry's blobs. A grant to a group that the \
-        identity is a member of is not seen. It is a warning for a managed cluster, whose service may grant in other ways.",
+    help: "A role assignment above the scope counts, and so does a role that allows more. Owner and Contributor have \
+        no data actions, so they cannot use a key, read a secret or write the registry's blobs. An assignment to a \
+        group that the identity is a member of is not seen. It is a warning for a managed cluster, whose service may \
+        grant in other ways.",
     example: None,
 };
 
@@ -132,7 +134,8 @@ pub static MISSING_IDENTITY: Rule = Rule {
     severity: Severity::Error,
     summary: "An identity is not in the resource group in which it belongs.",
     help: "Entra ID refuses an unknown client ID with AADSTS700016. The group is the `iam` config's, or else that of \
-        the cluster's other identities. An app registration is in no resource group: if you use one, silence this rule.",
+        the cluster's other identities. An app registration is in no resource group: if you use one, silence this \
+        rule.",
     example: None,
 };
 
@@ -150,10 +153,10 @@ pub static OTHER_GRANT: Rule = Rule {
     id: "azure/other-grant",
     family: Family::Azure,
     severity: Severity::Warning,
-    summary: "An identity has a grant that may be too narrow in place of the expected one.",
-    help: "The grant has a condition, is on a part of the scope, or is of a role that lacks some actions of the \
-        expected one. If that is meant, name the role under `roles` in the `iam` config. It is a note for a grant on a \
-        management group, since no dump says which subscriptions that holds.",
+    summary: "An identity has a role assignment that differs from the expected one, and may be too narrow.",
+    help: "The assignment has a condition, is on a part of the scope, or is of a role that lacks some actions of the \
+        expected one. If that is meant, name the role under `roles` in the `iam` config. It is a note for an \
+        assignment on a management group, since no dump says which subscriptions that holds.",
     example: None,
 };
 
@@ -183,7 +186,7 @@ pub static SUBJECT: Rule = Rule {
     severity: Severity::Error,
     summary: "A federated credential in Azure has the cluster's issuer, and not the service account's subject.",
     help: "Azure accepts any subject at creation, and refuses the sign-in with AADSTS700213, or with AADSTS7002138 if \
-        only the letter case differs. If the credential may serve another account, the cure adds one.",
+        only the letter case differs. If the federated credential may serve another account, the fix adds one.",
     example: None,
 };
 

@@ -8,7 +8,7 @@ use crate::inventory::compare::needs::{VaultNeed, VaultObjects};
 use crate::inventory::{Identity, Vault};
 use crate::krm::{Severity, shell};
 
-/// `name` is the GUID that `iam` gives the grant.
+/// `name` is the GUID that `iam` gives the role assignment.
 pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &VaultNeed, name: Option<&str>) {
     let inventory = comparison.inventory();
     let vault = inventory.vault(&wanted.vault);
@@ -62,7 +62,7 @@ fn check_policies(
     objects: VaultObjects,
 ) {
     let Some(principal_id) = &identity.principal_id else {
-        let problem = "the dumps lack an identity's principal ID, so its grants are not verified";
+        let problem = "the dumps lack an identity's principal ID, so its role assignments are not verified";
         return comparison.not_verified(Severity::Warning, problem, "add `az identity list` to them");
     };
     let (noun, needed): (_, &[&str]) = match objects {

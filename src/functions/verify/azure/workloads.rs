@@ -200,8 +200,10 @@ impl Expected {
             }),
             None => self.unknown.push(Unknown {
                 severity: Severity::Warning,
-                problem: "the manifests leave the account's namespace or name open, so its credential is not verified"
-                    .into(),
+                problem:
+                    "the manifests leave the account's namespace or name open, so its federated credential is not \
+                    verified"
+                        .into(),
                 fix: FILL_IN.into(),
             }),
         }

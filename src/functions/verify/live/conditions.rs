@@ -58,7 +58,7 @@ fn judge_one(audit: &mut Audit<'_>, condition: &Field<'_>) {
         format!("{messages} | {}", audit.own_command("verify", &["--log", "-"]))
     };
     let finding = match (log::first_code(message), known) {
-        (Some(code), _) => finding("have its message read as a log, which names the component and the cure")
+        (Some(code), _) => finding("read its message with `verify --log`, which names the component and the fix")
             .with_detail("causes", format!("{}: {}", code.code, code.meaning))
             .with_detail("next", diagnose()),
         (None, None) => return,
@@ -75,7 +75,7 @@ fn judge_one(audit: &mut Audit<'_>, condition: &Field<'_>) {
             .with_severity(known.severity)
             .with_detail("causes", known.consequence)
             .with_detail("cure", kubectl::set(key, &["spec", "pausedUntil"], serde_json::Value::Null)),
-        (None, Some(known)) => finding("mend what its message names, or compare Azure with Git")
+        (None, Some(known)) => finding("fix what its message names, or compare Azure with Git")
             .with_severity(known.severity)
             .with_detail("causes", known.consequence)
             .with_detail("next", audit.own_command("verify", &["--collect"])),

@@ -1,4 +1,4 @@
-//! The objects that HyperShift generates: Secrets, cloud configs, classes, accounts and CAPZ's identity.
+//! The objects that HyperShift generates: Secrets, cloud configs, SecretProviderClasses, accounts and CAPZ's identity.
 
 use serde_json::{Map, Value as Json};
 
@@ -65,7 +65,7 @@ fn compare_entry(audit: &mut Audit<'_>, live: &Object<'_>, store: &str, name: &s
     report(audit, &field, &mismatches, || kubectl::set(live.key(), &[store, name], compact(expected).into()));
 }
 
-/// JSON on one line, so that its cure is one line too; any other text as it is.
+/// JSON on one line, so that its fix is one line too; any other text as it is.
 fn compact(text: &str) -> String {
     serde_json::from_str::<Map<String, Json>>(text).map_or_else(|_| text.into(), |map| Json::Object(map).to_string())
 }

@@ -8,7 +8,7 @@ use super::{Audit, DRIFT_REMEDY, kubectl};
 use crate::krm::pod::{self, Container, EnvVar, PodAdditions, VolumeMount};
 use crate::krm::{Field, Key};
 
-/// The flags that decide a sign-in. Those that name a KMS key are judged with the keys; the rest varies by build.
+/// The flags that decide a sign-in. Those that name a KMS key are checked with the keys; the rest varies by build.
 const IDENTITY_FLAGS: [&str; 6] = [
     "--token-audience",
     "--service-account-namespace",

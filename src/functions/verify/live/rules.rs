@@ -10,9 +10,9 @@ pub const CONDITION: Rule = Rule {
     family: Family::Live,
     severity: Severity::Error,
     summary: "HyperShift itself reports a fault with the cluster's identities or keys.",
-    help: "It is an error if ValidAzureKMSConfig, PlatformCredentialsFound, ValidOIDCConfiguration or ValidConfiguration \
-        is False, or if any failing condition quotes one of Azure's refusals. It is a warning if reconciliation is paused \
-        or failing, since no change then reaches the control plane.",
+    help: "It is an error if ValidAzureKMSConfig, PlatformCredentialsFound, ValidOIDCConfiguration or \
+        ValidConfiguration is False, or if any failing condition quotes one of Azure's refusals. It is a warning if \
+        reconciliation is paused or failing, since no change then reaches the control plane.",
     example: None,
 };
 
@@ -21,8 +21,8 @@ pub const GUARD: Rule = Rule {
     family: Family::Live,
     severity: Severity::Info,
     summary: "The management cluster does not enforce the policies of `guard`.",
-    help: "Nothing then stops `kubectl edit` from swapping a key, or a pruning tool from deleting a cluster. The script \
-        of `verify --collect` dumps the policies if it may list them. `hypershift dump cluster` does not.",
+    help: "Nothing then stops `kubectl edit` from swapping a key, or a pruning tool from deleting a cluster. The \
+        script of `verify --collect` dumps the policies if it may list them. `hypershift dump cluster` does not.",
     example: None,
 };
 
@@ -32,7 +32,7 @@ pub const HOSTED_CLUSTER: Rule = Rule {
     severity: Severity::Error,
     summary: "The HostedCluster that is applied differs from the one in Git.",
     help: "Only the identities, the issuer, the Azure account and network, the keys and the release are compared. \
-        HyperShift writes the control plane from the applied one, so mend this before any other live finding.",
+        HyperShift writes the control plane from the applied one, so fix this before any other live finding.",
     example: None,
 };
 
@@ -62,8 +62,8 @@ pub const NOT_VERIFIED: Rule = Rule {
     family: Family::Live,
     severity: Severity::Warning,
     summary: "The dump lacks something, so it was not compared.",
-    help: "`hypershift dump cluster`, for one, holds no Secrets. `verify --collect` prints a script that dumps all that \
-        is compared. It is a note where another flag is needed, or where the cluster has no status yet.",
+    help: "`hypershift dump cluster`, for one, holds no Secrets. `verify --collect` prints a script that dumps all \
+        that is compared. It is a note where another flag is needed, or where the cluster has no status yet.",
     example: None,
 };
 
@@ -71,7 +71,7 @@ pub const OBJECT: Rule = Rule {
     id: "live/object",
     family: Family::Live,
     severity: Severity::Error,
-    summary: "A Secret, cloud config, class or identity object holds another value than Git gives.",
+    summary: "A Secret, cloud config, SecretProviderClass or identity object holds another value than Git gives.",
     help: "Most often it is the client ID of an identity that was replaced. Keys and fields that have no bearing on \
         identity are not compared, and a value that may be a secret is never shown.",
     example: None,

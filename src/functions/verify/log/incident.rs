@@ -19,9 +19,9 @@ const OPERANDS: [(&str, ComponentId); 3] = [
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Incident {
     pub code: Code,
-    /// Without the action and the resources, in which the calls that one missing grant refuses differ.
+    /// Without the action and the resources, in which the calls that one missing role assignment refuses differ.
     pub facts: Facts,
-    /// Where a grant would have to be.
+    /// Where a role assignment would have to be.
     pub scope: Option<ArmId>,
     pub cluster_word: Option<String>,
     /// Those whose Deployment the file is named after.
@@ -81,7 +81,7 @@ fn is_named_after(file: &str, member: &Member<'_>) -> bool {
     names.any(|name| scan::words(file).any(|word| starts_with(word, name)))
 }
 
-/// Each place at which the error asks for a grant, or a single `None`.
+/// Each place at which the error asks for a role assignment, or a single `None`.
 fn scopes(error: &LoggedError, fleet: &Fleet<'_>) -> Vec<Option<ArmId>> {
     let is_linked = matches!(error.code, Code::Known(code) if code.code.starts_with("Linked"));
     let mut scopes = Vec::new();
@@ -90,7 +90,7 @@ fn scopes(error: &LoggedError, fleet: &Fleet<'_>) -> Vec<Option<ArmId>> {
             (Some(_), _) => resource.enclosing(crate::azure::ResourceId::VAULT),
             // The ARO HCP service names the very resource that it tested.
             (None, _) if error.facts.identity.is_some() => Some(resource),
-            // A linked resource exists, so in a group that is not the cluster's a grant on it alone will do.
+            // A linked resource exists, so in a group that is not the cluster's a role assignment on it alone will do.
             (None, Some(group)) if !is_linked || !fleet.with(&Clue::Group(group.clone())).is_empty() => Some(group),
             (None, _) => Some(resource),
         };

@@ -39,9 +39,9 @@ pub fn render(removal: &Removal<'_>) -> String {
     let cluster = removal.cluster.intent.id.to_string();
     let what = match removal.replaced {
         Some(component) => {
-            format!("the replaced identity of {}, with its role assignments and credentials,", component.key)
+            format!("the replaced identity of {}, with its role assignments and federated credentials,", component.key)
         }
-        None => "the grants, credentials and identities".into(),
+        None => "the role assignments, federated credentials and identities".into(),
     };
     let purpose = format!("Deletes {what} of the cluster {}.", cluster.escape_debug());
     let mut steps = vec![kept, checks, grants, credentials, identities];
