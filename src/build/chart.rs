@@ -27,7 +27,7 @@ const MAX_DEPENDENCY_DEPTH: usize = 16;
 const COPY: &str = "/chart";
 
 /// A chart whose files hold none of these words cannot produce an object that is checked.
-pub const JUDGED_WORDS: [&str; 10] = [
+pub const CHECKED_WORDS: [&str; 10] = [
     "HostedCluster",
     "SecretProviderClass",
     "secretProviderClass",
@@ -174,7 +174,7 @@ pub fn api_versions(given: &Value, files: &Files) -> Parsed<BTreeSet<String>> {
 /// each add-on's API that it, or a helper, asks for. Helm knows Kubernetes' own.
 fn assumed_api_versions(files: &Files) -> BTreeSet<String> {
     let has = |content: &[u8], word: &str| memchr::memmem::find(content, word.as_bytes()).is_some();
-    let is_checked = |content: &[u8]| JUDGED_WORDS.iter().any(|word| has(content, word));
+    let is_checked = |content: &[u8]| CHECKED_WORDS.iter().any(|word| has(content, word));
     let has_checked = files.values().any(|content| is_checked(content));
     let is_add_on = |text: &&str| {
         let group = text.split_once("/v").map_or("", |(group, _)| group);

@@ -87,7 +87,9 @@ impl RawEnvironment {
     }
 
     fn of(plan: &Plan) -> Self {
-        let (name, folder, settings) = (plan.name.clone(), plan.shown_folder.clone(), plan.inputs.settings.clone());
+        let name = plan.name.clone();
+        let folder = plan.shown_folder.clone();
+        let settings = plan.inputs.settings.clone();
         let files = plan.inputs.texts.iter().map(|text| text.source.name.clone()).collect();
         let build_inputs = BuildInputs { files, deployer: plan.deployer().cloned() };
         let deployment = if plan.is_dropped { Deployed::No } else { Deployed::Yes };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::chart::{self, JUDGED_WORDS, Release};
+use super::chart::{self, CHECKED_WORDS, Release};
 use super::coverage::environments::{Extent, Gap};
 use super::data::Data;
 use super::deployer;
@@ -104,7 +104,7 @@ impl EnvironmentFinder<'_> {
             let Some(path) = file.parent().filter(|_| file.ends_with(chart::FILE_NAME)) else { continue };
             let plan = Plan::of_folder(tree, path, |inputs| Ok(Release::local(repository, path, inputs)?.recipe()));
             let is_library = repository.document(file).is_ok_and(|chart| chart.get("type").text() == "library");
-            let words = [&JUDGED_WORDS[..], &deployer::WORDS].concat();
+            let words = [&CHECKED_WORDS[..], &deployer::WORDS].concat();
             let is_checked = plan.inputs.may_mention(&words);
             let mut folder = Folder { path: path.into(), file: file.clone(), plan, is_inert: is_library };
             folder.is_inert |= !is_checked && !self.is_named(&folder);

@@ -61,7 +61,7 @@ pub fn fleet<'r>(revision: &'r Revision, report: &Report) -> Result<Fleet<'r>> {
     let all = ClusterFilter::default();
     let intents = revision.clusters(&all)?.into_iter().map(|(_, intent)| intent);
     let (clusters, unreadable): (Vec<_>, Vec<_>) = intents.partition(|intent| intent.mode.fault().is_none());
-    let workloads = revision.environments_for_workloads(&all).flat_map(|environment| Workload::all_in(environment));
+    let workloads = revision.environments_for_workloads(&all).flat_map(Workload::all_in);
     Ok(Fleet {
         clusters,
         workloads: workloads.flat_map(|workload| workload.for_audit()).collect(),

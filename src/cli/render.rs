@@ -43,7 +43,9 @@ pub(super) fn write(loader: &Loader, output_dir: Option<&Path>) -> Result<Outcom
     let earlier = output_dir.as_ref().map(OutputDir::earlier_encryption_configs).transpose()?.unwrap_or_default();
     let earlier = Package::read(&earlier, ParseMode::Thorough)?;
 
-    let (mut report, mut package, mut ids) = (unbuilt(&mut contents), Package::default(), Vec::new());
+    let mut report = unbuilt(&mut contents);
+    let mut package = Package::default();
+    let mut ids = Vec::new();
     if !report.has_errors() {
         let runs = contents.runs();
         let is_reported_below = |finding: &Finding| finding.rule == &NO_OBJECTS && finding.position.is_none();

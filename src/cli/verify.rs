@@ -82,7 +82,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
 fn workloads<'r>(arguments: &Arguments, revision: &'r Revision) -> Vec<Workload<'r>> {
     let is_wanted = arguments.collect || !arguments.azure.is_empty() || !arguments.log.is_empty();
     let environments = revision.environments_for_workloads(&arguments.filter).filter(|_| is_wanted);
-    environments.flat_map(|environment| Workload::all_in(environment)).collect()
+    environments.flat_map(Workload::all_in).collect()
 }
 
 fn read_azure(

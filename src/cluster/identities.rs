@@ -108,7 +108,9 @@ impl<'t> Cluster<'t> {
         if field.exists() {
             Ok(field)
         } else if component.id == ComponentId::Kms && of_other_mode.exists() {
-            let (wrong, right, mode) = (of_other_mode.name(), field.name(), mode.described());
+            let wrong = of_other_mode.name();
+            let right = field.name();
+            let mode = mode.described();
             let problem = format!("the cluster uses {mode}, so the KMS provider cannot sign in with `{wrong}`");
             let fix = format!("use `{right}` instead");
             of_other_mode.fail(&KMS_MODE, problem, fix)

@@ -30,7 +30,7 @@ pub enum Verdict {
     Unknown(&'static str),
 }
 
-fn judge(names: &[String], groups: &[String]) -> Verdict {
+fn classify(names: &[String], groups: &[String]) -> Verdict {
     let is_admin = |name: &String| {
         ADMIN_USERS.contains(&name.as_str()) || ADMIN_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
     };
@@ -46,7 +46,7 @@ fn judge(names: &[String], groups: &[String]) -> Verdict {
     }
 }
 
-pub fn judge_token(token: &str) -> Verdict {
+pub fn classify_token(token: &str) -> Verdict {
     let claims = match token.trim().split('.').collect::<Vec<_>>()[..] {
         [_, payload, _] => URL_SAFE_NO_PAD
             .decode(payload.trim_end_matches('='))
@@ -65,17 +65,17 @@ pub fn judge_token(token: &str) -> Verdict {
             .map(String::from)
             .collect::<Vec<_>>()
     };
-    judge(&strings(&claims["sub"]), &strings(&claims["groups"]))
+    classify(&strings(&claims["sub"]), &strings(&claims["groups"]))
 }
 
 /// A verdict on each certificate in base64-encoded PEM.
-fn judge_certificates(data: &str) -> Vec<Option<Verdict>> {
+fn classify_certificates(data: &str) -> Vec<Option<Verdict>> {
     let text = from_base64(data).unwrap_or_default();
     // One block at a time, so that a damaged one hides no other.
-    text.reveal().split(BEGIN_CERTIFICATE).skip(1).map(judge_certificate).collect()
+    text.reveal().split(BEGIN_CERTIFICATE).skip(1).map(classify_certificate).collect()
 }
 
-fn judge_certificate(after_begin: &str) -> Option<Verdict> {
+fn classify_certificate(after_begin: &str) -> Option<Verdict> {
     // Go passes over a blank line, which `pem` would take for the end of headers.
     let lines = after_begin.lines().filter(|line| !line.is_empty());
     let block = pem::parse([BEGIN_CERTIFICATE].into_iter().chain(lines).collect::<Vec<_>>().join("\n")).ok()?;
@@ -87,11 +87,11 @@ fn judge_certificate(after_begin: &str) -> Option<Verdict> {
             .map(|attribute| String::from_utf8_lossy(attribute.value.value()).replace('\0', ""))
             .collect::<Vec<_>>()
     };
-    Some(judge(&values(COMMON_NAME), &values(ORGANIZATION)))
+    Some(classify(&values(COMMON_NAME), &values(ORGANIZATION)))
 }
 
 /// A verdict on every credential of every user, whatever its entry is called and whether or not a context uses it.
-pub fn judge_users(kubeconfig: Node<'_>) -> Vec<Verdict> {
+pub fn classify_users(kubeconfig: Node<'_>) -> Vec<Verdict> {
     let mut verdicts = Vec::new();
     for user in kubeconfig.items_at("users").filter_map(|entry| entry.get("user")) {
         for (key, value) in
@@ -101,11 +101,11 @@ pub fn judge_users(kubeconfig: Node<'_>) -> Vec<Verdict> {
             verdicts.extend(match key {
                 "client-certificate-data" => {
                     // The first certificate is the client's; the rest are its issuers.
-                    let own = judge_certificates(text).into_iter().next().flatten();
+                    let own = classify_certificates(text).into_iter().next().flatten();
                     Some(own.unwrap_or(Verdict::Unknown("a certificate that cannot be read")))
                 }
-                "token" => Some(judge_token(text)),
-                "as" => Some(judge(&[text.into()], &[])).filter(|verdict| *verdict != Verdict::Bootstrapper),
+                "token" => Some(classify_token(text)),
+                "as" => Some(classify(&[text.into()], &[])).filter(|verdict| *verdict != Verdict::Bootstrapper),
                 "as-groups" => value
                     .items()
                     .any(|group| group.text().is_some_and(|it| ADMIN_GROUPS.contains(&it)))
@@ -123,5 +123,7 @@ pub fn judge_users(kubeconfig: Node<'_>) -> Vec<Verdict> {
 /// Whether an admin's token or certificate stands anywhere in `text`, which need not be valid YAML.
 pub fn mentions_admin(text: &str) -> bool {
     let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "+/=._-".contains(c)));
-    words.any(|word| judge_token(word) == Verdict::Admin || judge_certificates(word).contains(&Some(Verdict::Admin)))
+    words.any(|word| {
+        classify_token(word) == Verdict::Admin || classify_certificates(word).contains(&Some(Verdict::Admin))
+    })
 }

@@ -126,12 +126,12 @@ pub struct ExtraIdentity {
     /// The audience of their tokens. Default: `api://AzureADTokenExchange`.
     pub audience: Option<Word>,
     #[serde(default)]
-    pub grants: Vec<ExtraGrant>,
+    pub grants: Vec<ExtraAssignment>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct ExtraGrant {
+pub struct ExtraAssignment {
     /// A role's GUID or name.
     pub role: Role,
     /// The resource ID of a subscription, a resource group or a resource.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use crate::cluster::kubeconfig::{Verdict, judge_token, judge_users, mentions_admin};
+use crate::cluster::kubeconfig::{Verdict, classify_token, classify_users, mentions_admin};
 use crate::config::bootstrap::Spec;
 use crate::config::{self, Config};
 use crate::krm::rules::UNREADABLE_SECRET;
@@ -83,7 +83,7 @@ fn kubeconfig(package: &Package<'_>, config: &Config<Spec>) -> Parsed<String> {
 
 fn from_token(secret: &Object<'_>, config: &Config<Spec>) -> Parsed<String> {
     let (token, ca) = (secret::value(secret, "token")?, secret::value(secret, "ca.crt")?);
-    admit(&[judge_token(token.reveal())], secret, "token", &config.spec)?;
+    admit(&[classify_token(token.reveal())], secret, "token", &config.spec)?;
     if !ca.reveal().contains("-----BEGIN CERTIFICATE-----") {
         return secret::field(secret, "ca.crt").fail(
             &UNREADABLE_SECRET,
@@ -126,7 +126,7 @@ fn from_kubeconfig(secret: &Object<'_>, config: &Config<Spec>) -> Parsed<String>
     let tree =
         piece.parse().ok().filter(|tree| tree.root().items_at("clusters").next().is_some()).ok_or_else(unreadable)?;
     // The whole text is copied, so an admin counts in a comment or a stray key too.
-    let mut verdicts = judge_users(tree.root());
+    let mut verdicts = classify_users(tree.root());
     verdicts.extend(mentions_admin(text.reveal()).then_some(Verdict::Admin));
     admit(&verdicts, secret, KEY, &config.spec)?;
     if tree.root().items_at("clusters").any(|entry| entry.get("cluster").and_then(|it| it.str_at("server")).is_none()) {

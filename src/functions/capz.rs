@@ -70,7 +70,9 @@ fn plans(package: &Package<'_>, configs: &[Config<Spec>], report: &mut Report) -
     let users: Vec<(ItemId, &str)> =
         capz::USERS.iter().flat_map(|&(kind, path)| package.of_kind(kind).map(move |id| (id, path))).collect();
     let candidates = Candidates::new(users.iter().map(|&(id, _)| &package.item(id).header));
-    let (mut claimed_by, mut names, mut plans) = (HashMap::new(), HashSet::new(), Vec::new());
+    let mut claimed_by = HashMap::new();
+    let mut names = HashSet::new();
+    let mut plans = Vec::new();
     for config in configs {
         let mut plan = Plan { identities: Vec::new(), references: Vec::new() };
         for (index, identity) in config.spec.identities.iter().enumerate() {

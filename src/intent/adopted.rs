@@ -58,38 +58,41 @@ impl Intent {
                 credential.name = self.pinned(&label, name.clone());
             }
         }
-        let (id, derived) = (identity.id(), std::mem::take(&mut identity.grants));
+        let (id, derived) = (identity.id(), std::mem::take(&mut identity.assignments));
         let mut unclaimed: Vec<_> = adopted.role_assignments.iter().collect();
         // A scope that is not known takes what the others leave.
         let (settled, open): (Vec<_>, Vec<_>) = derived.into_iter().partition(|it| it.scope.written().is_some());
-        for grant in settled.into_iter().chain(open) {
-            let own: Vec<_> = unclaimed.extract_if(.., |it| self.stands_for(it, &grant)).collect();
-            identity.grants.extend(own.iter().map(|it| IntendedAssignment {
+        for intended in settled.into_iter().chain(open) {
+            let own: Vec<_> = unclaimed.extract_if(.., |it| self.stands_for(it, &intended)).collect();
+            identity.assignments.extend(own.iter().map(|it| IntendedAssignment {
                 scope: self.pinned(&label, it.scope.to_string()),
                 name: self.pinned(&label, it.name.to_string()),
-                ..grant.clone()
+                ..intended.clone()
             }));
             if own.is_empty() {
                 let is_as_in_cli = identity.component.is_some_and(|it| self.has_guids_of_cli(it));
-                let name =
-                    if is_as_in_cli { grant.name.clone() } else { own_assignment_name(&id, &grant.role, &grant.scope) };
-                identity.grants.push(IntendedAssignment { name, ..grant });
+                let name = if is_as_in_cli {
+                    intended.name.clone()
+                } else {
+                    own_assignment_name(&id, &intended.role, &intended.scope)
+                };
+                identity.assignments.push(IntendedAssignment { name, ..intended });
             }
         }
         identity
     }
 
-    fn stands_for(&self, assignment: &AdoptedAssignment, grant: &IntendedAssignment) -> bool {
-        assignment.role == grant.role
-            && ArmId::parse(&assignment.scope).is_some_and(|scope| self.is_inside(&scope, grant))
+    fn stands_for(&self, assignment: &AdoptedAssignment, intended: &IntendedAssignment) -> bool {
+        assignment.role == intended.role
+            && ArmId::parse(&assignment.scope).is_some_and(|scope| self.is_inside(&scope, intended))
     }
 
-    /// Whether `scope` is that of `grant`, or a part of it. Any may be the DNS zone's where nothing names that.
-    pub fn is_inside(&self, scope: &ArmId, grant: &IntendedAssignment) -> bool {
-        let wanted = grant.scope.written().and_then(|it| ArmId::parse(it));
+    /// Whether `scope` is that of `intended`, or a part of it. Any may be the DNS zone's where nothing names that.
+    pub fn is_inside(&self, scope: &ArmId, intended: &IntendedAssignment) -> bool {
+        let wanted = intended.scope.written().and_then(|it| ArmId::parse(it));
         let vault = match (&wanted, self.encryption.azure_kms()) {
             (Some(wanted), _) if wanted.is_of_type(ResourceId::VAULT) => wanted.name(),
-            (None, Some(kms)) if grant.purpose == Some(Scope::Vault) => kms.active.vault.written().map(|it| &**it),
+            (None, Some(kms)) if intended.purpose == Some(Scope::Vault) => kms.active.vault.written().map(|it| &**it),
             _ => None,
         };
         match (vault, &wanted) {
@@ -99,7 +102,7 @@ impl Intent {
             }
             (None, Some(wanted)) => wanted.contains(scope),
             (None, None) => {
-                grant.purpose == Some(Scope::DnsZone) && grant.scope.is_missing() && scope.group().is_some()
+                intended.purpose == Some(Scope::DnsZone) && intended.scope.is_missing() && scope.group().is_some()
             }
         }
     }

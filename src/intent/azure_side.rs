@@ -42,7 +42,7 @@ pub struct IntendedIdentity {
     /// The parts that someone else makes. They are listed all the same, since Azure must hold them.
     pub existing: Existing,
     pub credentials: Vec<IntendedCredential>,
-    pub grants: Vec<IntendedAssignment>,
+    pub assignments: Vec<IntendedAssignment>,
 }
 
 /// Who signs in as an identity.
@@ -128,11 +128,11 @@ impl Intent {
     }
 
     /// The role assignments of a component, each scope once. Managed HSM has roles of its own, and gives none.
-    pub fn grants(&self, of: &ComponentIntent) -> Vec<IntendedAssignment> {
+    pub fn assignments(&self, of: &ComponentIntent) -> Vec<IntendedAssignment> {
         let (component, role) = (of.component, self.azure_role(of.component));
         let own_id = (!self.has_guids_of_cli(component))
             .then(|| identity_id(&self.identity_group(), &self.identity_name(component)));
-        let grant = |(purpose, scope): (Scope, Value<String>)| {
+        let assignment = |(purpose, scope): (Scope, Value<String>)| {
             let name = match &own_id {
                 Some(id) => own_assignment_name(id, &role, &scope),
                 None => scope.zip(&self.infra_id, |scope, infra_id| {
@@ -141,7 +141,7 @@ impl Intent {
             };
             IntendedAssignment { role: role.clone(), purpose: Some(purpose), scope, name, test: None }
         };
-        without_repeats(self.scopes(of).into_iter().map(grant))
+        without_repeats(self.scopes(of).into_iter().map(assignment))
     }
 
     /// The CLI's GUID lets what it made be adopted. It holds neither principal nor role, which Azure cannot update, so
@@ -178,7 +178,7 @@ impl Intent {
             location: self.identity_location(),
             existing: self.configs.iam_or_default().spec.existing.get(component.id).copied().unwrap_or_default(),
             credentials: self.credentials(component),
-            grants: self.grants(of),
+            assignments: self.assignments(of),
         }
     }
 
@@ -199,7 +199,7 @@ impl Intent {
             let component = of.component;
             let identity = |holder, label, client_id: &Value<ClientId>| IntendedIdentity {
                 component: Some(component),
-                grants: self.grants(of),
+                assignments: self.assignments(of),
                 ..self.managed_identity(holder, label, Some(client_id.clone()))
             };
             identities.push(identity(Holder::ControlPlane, component.key.into(), &of.client_id));
@@ -232,7 +232,7 @@ impl Intent {
             group: unknown,
             existing: Existing { identity: true, credentials: true, grants: true },
             credentials: Vec::new(),
-            grants: Vec::new(),
+            assignments: Vec::new(),
         }
     }
 
@@ -240,11 +240,11 @@ impl Intent {
     fn extra_identity(&self, extra: &ExtraIdentity, path: &str) -> IntendedIdentity {
         let (name, group) = (self.expand(&extra.name, &format!("{path}.name")), self.identity_group());
         let id = identity_id(&group, &name);
-        let grants = extra.grants.iter().enumerate().map(|(index, grant)| {
-            let scope = self.expand(&grant.scope, &format!("{path}.grants.{index}.scope"));
+        let assignments = extra.grants.iter().enumerate().map(|(index, assignment)| {
+            let scope = self.expand(&assignment.scope, &format!("{path}.grants.{index}.scope"));
             let scope = scope.map(|scope| ArmId::parse(scope).map_or_else(|| scope.clone(), |id| id.to_string()));
-            let name = own_assignment_name(&id, &grant.role, &scope);
-            IntendedAssignment { role: grant.role.clone(), purpose: None, scope, name, test: None }
+            let name = own_assignment_name(&id, &assignment.role, &scope);
+            IntendedAssignment { role: assignment.role.clone(), purpose: None, scope, name, test: None }
         });
         let mut seen = HashSet::new();
         let accounts = extra.service_accounts.iter().enumerate().filter(|(_, account)| seen.insert(*account));
@@ -260,7 +260,7 @@ impl Intent {
             location: self.identity_location(),
             existing: Existing::default(),
             credentials: accounts.map(|(index, account)| self.extra_credential(extra, path, index, account)).collect(),
-            grants: without_repeats(grants),
+            assignments: without_repeats(assignments),
         }
     }
 
@@ -311,9 +311,9 @@ pub(super) fn own_assignment_name(identity_id: &Value<String>, role: &Role, scop
 }
 
 /// Azure refuses a second assignment of one role at one scope.
-pub(super) fn without_repeats(grants: impl Iterator<Item = IntendedAssignment>) -> Vec<IntendedAssignment> {
+pub(super) fn without_repeats(assignments: impl Iterator<Item = IntendedAssignment>) -> Vec<IntendedAssignment> {
     let mut seen = HashSet::new();
     let is_first =
         |it: &IntendedAssignment| it.scope.written().is_none_or(|id| seen.insert((it.role.clone(), id.to_lowercase())));
-    grants.filter(is_first).collect()
+    assignments.filter(is_first).collect()
 }

@@ -36,7 +36,7 @@ pub struct Declared<'p> {
 
 pub struct AssignmentObject<'p> {
     pub item: &'p Item<'p>,
-    pub grant: inventory::RoleAssignment,
+    pub assignment: inventory::RoleAssignment,
 }
 
 impl<'d, 'p> Declarations<'d, 'p> {
@@ -99,7 +99,7 @@ impl<'d, 'p> Declarations<'d, 'p> {
     fn assignment(&self, aro: &Aro, item: &'p Item<'p>) -> AssignmentObject<'p> {
         let object = item.open();
         let scope = aro.references(self.package).scope(&object.at("spec.owner"));
-        AssignmentObject { item, grant: read::aso::grant(&object, scope) }
+        AssignmentObject { item, assignment: read::aso::assignment(&object, scope) }
     }
 }
 
@@ -109,18 +109,18 @@ pub fn access<'a>(
     wanted: &IntendedAssignment,
     assignments: &'a [AssignmentObject<'_>],
 ) -> Option<Access<'a>> {
-    let grants: Vec<_> = assignments.iter().map(|it| &it.grant).collect();
+    let held: Vec<_> = assignments.iter().map(|it| &it.assignment).collect();
     let need = needs::of_test(wanted)?;
-    let judge = |need: &Need| access::judge(need, &grants, &Inventory::default());
+    let evaluate = |need: &Need| access::evaluate(need, &held, &Inventory::default());
     if !(aro.key.is_group_assumed && need.scope.is_of_type(ResourceId::VAULT)) {
-        return Some(judge(&need));
+        return Some(evaluate(&need));
     }
     // The vault may lie in whichever group the key's identity has a role in.
     let name = need.scope.name()?;
-    let groups = grants.iter().filter_map(|grant| grant.scope.as_ref()?.group_scope());
+    let groups = held.iter().filter_map(|assignment| assignment.scope.as_ref()?.group_scope());
     let vaults = groups.map(|group| ResourceType::VAULT.below(&group, name));
-    let mut elsewhere = vaults.map(|scope| judge(&Need { scope, role: need.role.clone(), uses: Uses::Unknown }));
-    Some(elsewhere.find(|access| !matches!(access, Access::Lacking(_))).unwrap_or_else(|| judge(&need)))
+    let mut elsewhere = vaults.map(|scope| evaluate(&Need { scope, role: need.role.clone(), uses: Uses::Unknown }));
+    Some(elsewhere.find(|access| !matches!(access, Access::Lacking(_))).unwrap_or_else(|| evaluate(&need)))
 }
 
 impl Inventory {

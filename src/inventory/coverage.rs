@@ -11,7 +11,8 @@ use crate::azure::ArmId;
 pub enum Listed {
     Identities,
     Credentials,
-    Grants,
+    #[serde(rename = "grants")]
+    Assignments,
 }
 
 /// A dump that holds every resource of one kind at a scope and below.
@@ -37,9 +38,9 @@ impl Coverage {
     }
 
     /// The listing that would hold a role assignment to this principal at `scope`.
-    pub fn of_grants(&self, principal_id: &str, scope: &ArmId) -> Option<&Listing> {
+    pub fn of_assignments(&self, principal_id: &str, scope: &ArmId) -> Option<&Listing> {
         let own = scope.ancestors().find_map(|above| self.by_principal.get(&(principal_id.to_lowercase(), above)));
-        own.or_else(|| self.of(Listed::Grants, scope))
+        own.or_else(|| self.of(Listed::Assignments, scope))
     }
 
     pub(super) fn add(&mut self, kind: Listed, scope: ArmId, listing: &Listing) {

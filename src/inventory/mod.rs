@@ -41,12 +41,12 @@ pub struct Inventory {
     identities_by_principal_id: HashMap<String, usize>,
     identities_by_name: HashMap<String, Vec<usize>>,
     credentials_by_identity: HashMap<ArmId, Vec<FederatedCredential>>,
-    grants: Vec<RoleAssignment>,
-    grants_by_name: HashMap<String, usize>,
+    assignments: Vec<RoleAssignment>,
+    assignments_by_name: HashMap<String, usize>,
     /// By principal and resource group. `None` holds the role assignments above any group.
-    grants_by_principal: HashMap<(String, Option<ArmId>), Vec<usize>>,
-    grants_by_assignee: HashMap<String, Vec<usize>>,
-    grants_by_scope: HashMap<ArmId, Vec<usize>>,
+    assignments_by_principal: HashMap<(String, Option<ArmId>), Vec<usize>>,
+    assignments_by_assignee: HashMap<String, Vec<usize>>,
+    assignments_by_scope: HashMap<ArmId, Vec<usize>>,
     role_definitions: HashMap<String, RoleDefinition>,
     vaults: HashMap<String, Vault>,
     /// Of every vault that is dumped, or that a role assignment's scope names.
@@ -91,8 +91,8 @@ impl Inventory {
         self.credentials_of(identity).iter().any(|held| wanted.credentials.iter().any(|it| held.is_for(it)))
     }
 
-    pub fn grants_of(&self, identity: &Identity) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
-        identity.principal_id.as_deref().map(|id| self.grants_to(id)).into_iter().flatten()
+    pub fn assignments_of(&self, identity: &Identity) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
+        identity.principal_id.as_deref().map(|id| self.assignments_to(id)).into_iter().flatten()
     }
 
     pub fn credentials_of(&self, identity: &Identity) -> &[FederatedCredential] {
@@ -101,26 +101,27 @@ impl Inventory {
 
     /// The principal's role assignments that may bear on `scope`: those in its resource group, and those above any
     /// group.
-    pub fn grants_near(&self, principal_id: &str, scope: &ArmId) -> Vec<&RoleAssignment> {
+    pub fn assignments_near(&self, principal_id: &str, scope: &ArmId) -> Vec<&RoleAssignment> {
         let groups = scope.group_scope().map(Some).into_iter().chain([None]);
-        let indexes = groups.filter_map(|group| self.grants_by_principal.get(&(principal_id.to_lowercase(), group)));
-        indexes.flatten().map(|&index| &self.grants[index]).collect()
+        let indexes =
+            groups.filter_map(|group| self.assignments_by_principal.get(&(principal_id.to_lowercase(), group)));
+        indexes.flatten().map(|&index| &self.assignments[index]).collect()
     }
 
     /// The principal's role assignments at any scope.
-    pub fn grants_to(&self, principal_id: &str) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
-        let indexes = self.grants_by_assignee.get(&principal_id.to_lowercase());
-        indexes.into_iter().flatten().map(|&index| &self.grants[index])
+    pub fn assignments_to(&self, principal_id: &str) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
+        let indexes = self.assignments_by_assignee.get(&principal_id.to_lowercase());
+        indexes.into_iter().flatten().map(|&index| &self.assignments[index])
     }
 
     /// Every principal's role assignments at exactly this scope.
-    pub fn grants_at(&self, scope: &ArmId) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
-        self.grants_by_scope.get(scope).into_iter().flatten().map(|&index| &self.grants[index])
+    pub fn assignments_at(&self, scope: &ArmId) -> impl Iterator<Item = &RoleAssignment> + use<'_> {
+        self.assignments_by_scope.get(scope).into_iter().flatten().map(|&index| &self.assignments[index])
     }
 
     /// The assignment with this GUID.
-    pub fn grant_named(&self, name: &str) -> Option<&RoleAssignment> {
-        self.grants_by_name.get(&name.to_lowercase()).map(|&index| &self.grants[index])
+    pub fn assignment_named(&self, name: &str) -> Option<&RoleAssignment> {
+        self.assignments_by_name.get(&name.to_lowercase()).map(|&index| &self.assignments[index])
     }
 
     pub fn role_definition(&self, guid: &str) -> Option<&RoleDefinition> {
@@ -172,24 +173,24 @@ impl Inventory {
         known.push(credential);
     }
 
-    fn add_grant(&mut self, grant: RoleAssignment) {
-        let Some(scope) = grant.scope.clone() else { return };
-        let namesake = grant.name.as_deref().and_then(|name| self.grant_named(name));
+    fn add_assignment(&mut self, assignment: RoleAssignment) {
+        let Some(scope) = assignment.scope.clone() else { return };
+        let namesake = assignment.name.as_deref().and_then(|name| self.assignment_named(name));
         match namesake {
-            Some(known) if known.is_same_as(&grant) => return,
-            Some(known) if known.scope == grant.scope => self.conflicts.extend(grant.id()),
+            Some(known) if known.is_same_as(&assignment) => return,
+            Some(known) if known.scope == assignment.scope => self.conflicts.extend(assignment.id()),
             _ => {}
         }
-        let index = self.grants.len();
-        self.grants_by_name.extend(grant.name.as_ref().map(|name| (name.to_lowercase(), index)));
-        let principal_in_group = (grant.principal_id.to_lowercase(), scope.group_scope());
-        self.grants_by_principal.entry(principal_in_group).or_default().push(index);
+        let index = self.assignments.len();
+        self.assignments_by_name.extend(assignment.name.as_ref().map(|name| (name.to_lowercase(), index)));
+        let principal_in_group = (assignment.principal_id.to_lowercase(), scope.group_scope());
+        self.assignments_by_principal.entry(principal_in_group).or_default().push(index);
         if let Some(vault) = scope.enclosing(ResourceId::VAULT) {
             self.vault_ids.entry(vault.name().unwrap_or_default().to_lowercase()).or_insert(vault);
         }
-        self.grants_by_assignee.entry(grant.principal_id.to_lowercase()).or_default().push(index);
-        self.grants_by_scope.entry(scope).or_default().push(index);
-        self.grants.push(grant);
+        self.assignments_by_assignee.entry(assignment.principal_id.to_lowercase()).or_default().push(index);
+        self.assignments_by_scope.entry(scope).or_default().push(index);
+        self.assignments.push(assignment);
     }
 
     fn add_role_definition(&mut self, definition: RoleDefinition) {

@@ -35,7 +35,9 @@ impl<'p> Usage<'p> {
             item.mentions(USE) || item.mentions("serviceAccountToken") || do_classes_matter && item.mentions(CLASS_KEY)
         };
         let items: Vec<&'p Item<'p>> = workloads.package.items().filter(may_matter).collect();
-        let (mut sign_ins, mut mounts, mut accounts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sign_ins = Vec::new();
+        let mut mounts = Vec::new();
+        let mut accounts = Vec::new();
         for (&item, uses) in items.iter().zip(parallel::map(&items, 16, |item| uses_of(workloads, item))) {
             sign_ins.extend(uses.sign_ins);
             mounts.extend(uses.classes.iter().map(|name| Entry::named(name, item, ())));

@@ -211,7 +211,9 @@ impl<'a, 'k> Builder<'a, 'k> {
                 }
                 break;
             }
-            let (child, anchors, decoded) = (self.tree.nodes.len(), self.anchors.len(), self.tree.decoded.len());
+            let child = self.tree.nodes.len();
+            let anchors = self.anchors.len();
+            let decoded = self.tree.decoded.len();
             let name = key.filter(|_| depth <= 1).and_then(|key| self.tree.node(key).text());
             let stream = depth == 0 && matches!(self.extent, Extent::Streaming { key, .. } if name == Some(key));
             let awaited = match self.extent {

@@ -123,7 +123,9 @@ impl<'a> Piece<'a> {
         for Splice { range, text } in &self.splices {
             let start = range.start.saturating_add_signed(shift);
             if node.start() < start + text.len() {
-                (node.start() < start).then_some(())?;
+                if node.start() >= start {
+                    return None;
+                }
                 break;
             }
             shift += text.len() as isize - range.len() as isize;

@@ -20,7 +20,9 @@ pub(super) fn read<'a>(text: &'a str, extent: &Extent<'_>) -> Option<Tree<'a>> {
     };
     // A fold has no early exit, so it is vectorised.
     let is_plain = text.bytes().fold(true, |plain, byte| plain & (byte == b'\n' || (b' '..=b'~').contains(&byte)));
-    (is_plain && text.ends_with('\n')).then_some(())?;
+    if !is_plain || !text.ends_with('\n') {
+        return None;
+    }
     let nodes = Vec::with_capacity(if until.is_some() { 32 } else { (text.len() / 10).min(4096) });
     let tree = Tree { text: Cow::Borrowed(text), decoded: String::new(), nodes, root: 0 };
     let mut reader =
@@ -86,7 +88,9 @@ impl<'a> Reader<'a, '_> {
 
     /// Adds a node that starts here.
     fn push(&mut self, kind: Kind, end: usize) -> usize {
-        let (id, start, column) = (self.tree.nodes.len(), self.at as u32, (self.at - self.line_start) as u32);
+        let id = self.tree.nodes.len();
+        let start = self.at as u32;
+        let column = (self.at - self.line_start) as u32;
         self.tree.nodes.push(Raw {
             kind,
             anchored: false,
@@ -124,7 +128,9 @@ impl<'a> Reader<'a, '_> {
         let awaited = self.until.filter(|&(at, _)| at == depth).map_or(&[][..], |(_, keys)| keys);
         let mut seen = 0;
         while self.column() == Some(column) && self.is_at_dash() == is_sequence {
-            (depth < MAX_DEPTH && self.tree.nodes.len() < MAX_NODES - 2).then_some(())?;
+            if depth >= MAX_DEPTH || self.tree.nodes.len() >= MAX_NODES - 2 {
+                return None;
+            }
             if !is_sequence {
                 let length = self.key_length()?;
                 seen += usize::from(awaited.contains(&&self.rest()[..length]));
@@ -134,7 +140,9 @@ impl<'a> Reader<'a, '_> {
             self.at += 1;
             self.value(column, is_sequence, depth + 1)?;
             // A deeper token would continue a scalar, or be an error.
-            self.column().is_none_or(|next| next <= column).then_some(())?;
+            if self.column().is_some_and(|next| next > column) {
+                return None;
+            }
             self.stopped |= seen > 0 && seen == awaited.len();
         }
         let next = self.tree.nodes.len() as u32;
@@ -149,7 +157,10 @@ impl<'a> Reader<'a, '_> {
             self.leave_line();
             self.seek_content();
             let below = self.column()?;
-            (below > column || below == column && !after_dash && self.is_at_dash()).then_some(())?;
+            let is_child = below > column || below == column && !after_dash && self.is_at_dash();
+            if !is_child {
+                return None;
+            }
             return self.collection(depth);
         }
         match self.rest() {
@@ -186,7 +197,9 @@ impl<'a> Reader<'a, '_> {
         };
         while self.column().is_some_and(|indent| indent >= margin || self.rest().is_empty()) {
             let line = &self.text[self.line_start..=self.line_end];
-            (line == "\n" || !self.rest().is_empty()).then_some(())?;
+            if line != "\n" && self.rest().is_empty() {
+                return None;
+            }
             self.tree.decoded.push_str(line.get(margin..).filter(|_| line != "\n").unwrap_or(line));
             self.last_end = self.line_end;
             self.leave_line();

@@ -50,7 +50,9 @@ pub(super) fn document_ranges(text: &str) -> (Vec<Range<usize>>, Form) {
 
 /// `jq` and `kubectl` write JSON objects one after the other, with no `---`.
 fn json_values(text: &str) -> Option<Vec<Range<usize>>> {
-    text.trim_ascii_start().starts_with('{').then_some(())?;
+    if !text.trim_ascii_start().starts_with('{') {
+        return None;
+    }
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     let mut ranges = Vec::new();
     loop {
@@ -188,13 +190,19 @@ impl<'a> Cutter<'a> {
     fn by_indentation(self, key: &str, sibling: &str) -> Option<Envelope<'a>> {
         let key_at = key_line(self.text, key)?;
         let body = next_line(self.text, key_at);
-        is_trivia(&self.text[key_at + key.len() + 1..body]).then_some(())?;
-        let (mut starts, mut column, mut end) = (Vec::new(), None, self.text.len());
+        if !is_trivia(&self.text[key_at + key.len() + 1..body]) {
+            return None;
+        }
+        let mut starts = Vec::new();
+        let mut column = None;
+        let mut end = self.text.len();
         let mut content_end = body;
         for (at, line) in lines(&self.text[body..]).filter(|(_, line)| !is_trivia(line)) {
             let (at, indent) = (body + at, indent_of(line));
             let column = *column.get_or_insert(indent);
-            (starts.len() <= MAX_PIECES).then_some(())?;
+            if starts.len() > MAX_PIECES {
+                return None;
+            }
             if indent == column && starts_with_token(&line[indent..], "-") {
                 starts.push(if starts.is_empty() { body } else { self.entry_start(content_end, at, column) });
             } else if indent <= column {
@@ -205,7 +213,9 @@ impl<'a> Cutter<'a> {
         }
         let shell = Tree::parse([&self.text[..body], &self.text[end..]].concat()).ok()?;
         let (found, value) = shell.root().pairs().find(|(name, _)| name.text() == Some(key))?;
-        (found.start() == key_at && value.start() == value.end() && !starts.is_empty()).then_some(())?;
+        if found.start() != key_at || value.start() != value.end() || starts.is_empty() {
+            return None;
+        }
         let entries = self.block_entries(&starts, end, column?, |_| &[]);
         let shift = |at: usize| if at < body { at } else { at + end - body };
         let sibling = self.sibling(&shell, sibling, shift);

@@ -242,7 +242,9 @@ fn without_a_builder_an_included_kustomization_may_be_deployed_too() {
         "{apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster, metadata: {name: demo, namespace: clusters},
         spec: {secretEncryption: {kms: {azure: {activeKey: {keyVersion: staging}}}}}}",
     );
-    let (listing, old, new) = (Objects::parse("{resources: [c.yaml]}"), keyed("v1"), keyed("v2"));
+    let listing = Objects::parse("{resources: [c.yaml]}");
+    let old = keyed("v1");
+    let new = keyed("v2");
     let files = |cluster| {
         let own = [("prod/kustomization.yaml", &listing), ("prod/c.yaml", cluster)];
         [own, [("staging/kustomization.yaml", &overlay), ("staging/key.yaml", &patch)]].concat()

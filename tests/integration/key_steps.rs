@@ -52,7 +52,6 @@ fn assert_gate(base: &Objects, head: &Objects, status: i32, words: &str) {
 #[track_caller]
 fn assert_steps(status: i32, steps: &[(&str, &str, &str)]) {
     for (base, head, words) in steps {
-        println!("{base} -> {head}");
         assert_gate(&cluster("managed-kms", base), &cluster("managed-kms", head), status, words);
     }
 }

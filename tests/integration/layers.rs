@@ -69,7 +69,9 @@ fn violations(module: &[&str], source: &str) -> Vec<String> {
 
 #[test]
 fn each_module_imports_only_what_lies_below_it() {
-    let (root, mut found, mut modules) = (in_repository("src"), Vec::new(), 0);
+    let root = in_repository("src");
+    let mut found = Vec::new();
+    let mut modules = 0;
     for entry in WalkDir::new(&root).min_depth(2) {
         let file = entry.unwrap().into_path();
         let path = file.strip_prefix(&root).unwrap().with_extension("");

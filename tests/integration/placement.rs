@@ -27,7 +27,7 @@ fn a_deployment_of_the_operator_is_wired_with_a_warning() {
     let input = Objects::control_plane("managed");
     let owner = |api_version: &str| format!("[{{apiVersion: {api_version}, kind: HostedControlPlane, name: demo}}]");
     for (field, value) in [
-        ("metadata.ownerReferences", &*owner("hypershift.openshift.io/v1beta1")),
+        ("metadata.ownerReferences", owner("hypershift.openshift.io/v1beta1").as_str()),
         ("metadata.labels", "{hypershift.openshift.io/managed-by: control-plane-operator}"),
     ] {
         let run = input.clone().set(INGRESS, field, value).evaluate();
@@ -35,10 +35,7 @@ fn a_deployment_of_the_operator_is_wired_with_a_warning() {
         assert_contains(&run.stderr, "owns ingress-operator in `clusters-demo`");
         assert!(names(run.items().get(INGRESS, "pod.volumes")).contains(&"ingress-cert"));
     }
-    assert_eq!(
-        input.set(INGRESS, "metadata.ownerReferences", &*owner("example.com/v1")).evaluate().findings(),
-        [""; 0]
-    );
+    assert_eq!(input.set(INGRESS, "metadata.ownerReferences", &owner("example.com/v1")).evaluate().findings(), [""; 0]);
 }
 
 #[test]

@@ -15,13 +15,13 @@ pub enum Refusal {
     TokenTime,
     IssuerUnreachable,
     SigningKey,
-    Grant,
+    Role,
     /// A role assignment could not be written.
     Assignment,
     UnknownPrincipal,
     Policy,
     DenyAssignment,
-    VaultGrant,
+    VaultRole,
     VaultPolicy,
     VaultNetwork,
     VaultKey,
@@ -90,7 +90,7 @@ impl Refusal {
                 "the signing key was rotated before its public half was published",
                 "the cluster has no `serviceAccountSigningKey`, so it generated a key of its own",
             ],
-            Self::Grant => &[
+            Self::Role => &[
                 "the role was never assigned on that resource group",
                 "the role is still assigned to a deleted identity, or to the client ID in place of the principal ID",
                 "a custom role lacks the action",
@@ -110,7 +110,7 @@ impl Refusal {
                 "the policy forbids its region, size, public access or, for a federated credential, its issuer",
             ],
             Self::DenyAssignment => &["the resource is in a group that a managed service or a deployment stack owns"],
-            Self::VaultGrant => &[
+            Self::VaultRole => &[
                 "the role was never assigned: Key Vault Crypto User for keys, Key Vault Secrets User for secrets",
                 NO_DATA_ACTIONS,
                 RECENT,
@@ -230,10 +230,10 @@ impl Refusal {
             Self::StoredCredential => &["csi/credentials-path", "csi/encoding-mismatch"],
             Self::IssuerUnreachable => &["federation/issuer-unreachable", "azure/issuer-documents"],
             Self::SigningKey => &["federation/signing-key", "live/signing-key"],
-            Self::Grant => &["roles/missing-assignment", "roles/principal", "azure/missing-grant", "azure/other-grant"],
+            Self::Role => &["roles/missing-assignment", "roles/principal", "azure/missing-grant", "azure/other-grant"],
             Self::Assignment => &["roles/changed-assignment", "roles/duplicate-assignment", "azure/stale-grant"],
             Self::UnknownPrincipal => &["roles/principal", "azure/principal-id"],
-            Self::VaultGrant => &["roles/missing-assignment", "roles/vault-access", "azure/missing-grant"],
+            Self::VaultRole => &["roles/missing-assignment", "roles/vault-access", "azure/missing-grant"],
             Self::VaultPolicy => &["azure/vault-access", "azure/principal-id"],
             Self::VaultKey => &["kms/stranded-key", "live/kms-key"],
             Self::StorageAnonymous => &["azure/issuer-documents"],

@@ -76,9 +76,9 @@ pub static ERROR_CODES: &[ErrorCode] = &[
     row(ENTRA, "AADSTS90061", Refusal::IssuerUnreachable, ISSUER_UNREACHABLE),
     row(ENTRA, "AADSTS7000272", Refusal::SigningKey, "the issuer does not publish the key that signed the token"),
 
-    row(RESOURCE_MANAGER, "AuthorizationFailed", Refusal::Grant, "no role of the identity allows the action at that scope")
+    row(RESOURCE_MANAGER, "AuthorizationFailed", Refusal::Role, "no role of the identity allows the action at that scope")
         .marked_by(&["AuthorizationFailed", "does not have authorization to perform action"]),
-    row(RESOURCE_MANAGER, "LinkedAuthorizationFailed", Refusal::Grant, "the action is allowed, but not on a second resource that it uses")
+    row(RESOURCE_MANAGER, "LinkedAuthorizationFailed", Refusal::Role, "the action is allowed, but not on a second resource that it uses")
         .marked_by(&["LinkedAuthorizationFailed", "however, it does not have permission to perform"]),
     row(RESOURCE_MANAGER, "InvalidAuthenticationTokenTenant", Refusal::Tenant, "the token is from another tenant than the subscription's")
         .marked_by(&["InvalidAuthenticationTokenTenant"]),
@@ -93,7 +93,7 @@ pub static ERROR_CODES: &[ErrorCode] = &[
     row(RESOURCE_MANAGER, "DenyAssignmentAuthorizationFailed", Refusal::DenyAssignment, "a deny assignment forbids the action, whatever roles the caller has")
         .marked_by(&["DenyAssignmentAuthorizationFailed", "denied because of the deny assignment"]),
 
-    row(KEY_VAULT, "ForbiddenByRbac", Refusal::VaultGrant, "no role of the identity has the data action on this vault")
+    row(KEY_VAULT, "ForbiddenByRbac", Refusal::VaultRole, "no role of the identity has the data action on this vault")
         .marked_by(&["ForbiddenByRbac", "Caller is not authorized to perform action"]),
     // Many other services say `AccessDenied` too, so only the message counts.
     row(KEY_VAULT, "AccessDenied", Refusal::VaultPolicy, "the vault uses access policies, and none gives the identity this permission")

@@ -211,7 +211,9 @@ mod tests {
 
     #[test]
     fn a_target_path_is_applied_at_its_place() {
-        let (deep, flat, later) = (("targetPath: a.b", "path"), ("targetPath: a", "path"), ("{}", "a: {b: later}"));
+        let deep = ("targetPath: a.b", "path");
+        let flat = ("targetPath: a", "path");
+        let later = ("{}", "a: {b: later}");
         for (inline, entries, expected) in [
             ("", &[later, deep][..], "a: {b: path}"),
             ("", &[deep, later], "a: {b: later}"),

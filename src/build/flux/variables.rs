@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use glob::Pattern;
 
 use crate::build::budget::Budget;
-use crate::build::chart::JUDGED_WORDS;
+use crate::build::chart::CHECKED_WORDS;
 use crate::build::data::{self, Data};
 use crate::build::recipe::objects;
 use crate::build::tools::failure;
@@ -35,7 +35,7 @@ impl Variables {
 
     /// The first variable without a value or a default in an object that is checked. Flux 2.9 and later fail on one.
     pub fn first_unset(&self, text: &str) -> Option<String> {
-        let is_checked = |text: &str| JUDGED_WORDS.iter().any(|word| text.contains(word)) && !text.contains(OPT_OUT);
+        let is_checked = |text: &str| CHECKED_WORDS.iter().any(|word| text.contains(word)) && !text.contains(OPT_OUT);
         let unset_in = |text: &str| {
             text.replace("$$", "").split("${").skip(1).find_map(|form| {
                 let (name, operation) = form.split_at(form.find(|c: char| !c.is_alphanumeric() && c != '_')?);

@@ -72,7 +72,7 @@ impl Tree {
         })
     }
 
-    pub fn is_past(&self) -> bool {
+    pub fn is_base_revision(&self) -> bool {
         self.snapshot.is_some()
     }
 

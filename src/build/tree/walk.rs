@@ -59,8 +59,8 @@ impl Walk {
                     walk.add_folder(tree, &folder, name, &is_passed_over)?;
                 }
                 Ok((file, _)) => walk.add_named_file(tree, &file, name)?,
-                Err(error) if tree.is_past() && error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) if tree.is_past() => walk.add_failure(name, &error),
+                Err(error) if tree.is_base_revision() && error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) if tree.is_base_revision() => walk.add_failure(name, &error),
                 Err(error) => return Err(error).with_context(|| format!("cannot read {}", name.display())),
             }
         }
@@ -95,8 +95,8 @@ impl Walk {
         if self.is_new(tree, path, name) {
             // The base revision cannot be corrected, so a file that is unreadable there is treated like one in a
             // folder.
-            match tree.load(path, tree.is_past()) {
-                Err(error) if !tree.is_past() => bail!(error),
+            match tree.load(path, tree.is_base_revision()) {
+                Err(error) if !tree.is_base_revision() => bail!(error),
                 source => self.files.push(Found { path: path.into(), source }),
             }
         }

@@ -86,7 +86,7 @@ fn identity(row: &Row) -> &str {
     row.client_id.as_deref().unwrap_or("(no client ID given)")
 }
 
-fn described(grant: &AssignedRole) -> String {
-    let names: Vec<_> = grant.scopes.iter().map(|scope| ResourceId::last_segment(scope)).collect();
-    format!("{} on {}", grant.name, names.join(", "))
+fn described(assignment: &AssignedRole) -> String {
+    let names: Vec<_> = assignment.scopes.iter().map(|scope| ResourceId::last_segment(scope)).collect();
+    format!("{} on {}", assignment.name, names.join(", "))
 }

@@ -39,7 +39,7 @@ pub(super) fn of(cluster: &Explanation) -> String {
             );
             details.push(("audience", credential.audience.clone()));
         }
-        details.extend(extra.roles.iter().map(|grant| ("role", described(grant))));
+        details.extend(extra.roles.iter().map(|assignment| ("role", described(assignment))));
         text += &lines(details);
     }
     text
@@ -92,7 +92,7 @@ fn component_details(row: &Row) -> Vec<Detail> {
     details.extend(row.runs.then(|| ("credential", row.credential.clone())));
     details.extend(row.data_plane_client_id.clone().map(|id| ("data plane", id)));
     details.extend(row.subjects.iter().map(|subject| ("subject", account(subject))));
-    details.extend(row.roles.iter().map(|grant| ("role", described(grant))));
+    details.extend(row.roles.iter().map(|assignment| ("role", described(assignment))));
     details
 }
 

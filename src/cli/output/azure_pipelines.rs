@@ -9,7 +9,9 @@ use crate::krm::{Report, Severity};
 pub fn write(report: &Report, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
     let mut checkout = Checkout::default();
     for finding in report.iter() {
-        let (rule, path, message) = (finding.rule.id, checkout.path_of(finding), full_message(finding));
+        let rule = finding.rule.id;
+        let path = checkout.path_of(finding);
+        let message = full_message(finding);
         // An issue is an error or a warning, so a note is a line of the log.
         if finding.severity == Severity::Info {
             let place = path.map(|path| format!("{path}: ")).unwrap_or_default();

@@ -214,6 +214,6 @@ impl<'t> HcpCluster<'t> {
 }
 
 /// The API version that moved the vault's name, and that requires `visibility` and the integration subnet.
-pub const VAULT_MOVED: u32 = 2025_12_23;
+pub const VAULT_MOVED: u32 = 20251223;
 /// The API version from which the key's version may change.
-pub const KEY_ROTATES: u32 = 2026_06_30;
+pub const KEY_ROTATES: u32 = 20260630;

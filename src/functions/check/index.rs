@@ -1,8 +1,8 @@
 //! One environment as rules see it.
 
+use super::base_items::BaseItems;
 use super::links::Links;
 use super::objects::Objects;
-use super::past::BaseItems;
 use super::repository::Repository;
 use super::unfinished::Unfinished;
 use crate::config::Configs;
@@ -21,7 +21,7 @@ pub struct Index<'e> {
     pub links: Links<'e>,
     pub unfinished: Unfinished,
     pub repository: &'e Repository<'e>,
-    past: &'e BaseItems<'e>,
+    base_items: &'e BaseItems<'e>,
 }
 
 impl<'e> Index<'e> {
@@ -30,7 +30,7 @@ impl<'e> Index<'e> {
         package: &'e Package<'e>,
         opened: &'e [(ItemId, Object<'e>)],
         repository: &'e Repository<'e>,
-        past: &'e BaseItems<'e>,
+        base_items: &'e BaseItems<'e>,
     ) -> Self {
         let (objects, workloads) = (Objects::new(opened), Workloads::new(package));
         Self {
@@ -42,7 +42,7 @@ impl<'e> Index<'e> {
             unfinished: Unfinished::new(environment, package),
             objects,
             repository,
-            past,
+            base_items,
         }
     }
 
@@ -76,7 +76,7 @@ impl<'e> Index<'e> {
 
     /// What a HostedCluster, one of [`Self::objects`] or one of ASO's objects was in the previous revision.
     pub fn before(&self, item: &Item<'_>) -> Option<&'e Item<'e>> {
-        self.past.item(self.environment, item)
+        self.base_items.item(self.environment, item)
     }
 }
 

@@ -1,12 +1,12 @@
 //! `check`: reports what would be refused or would break, and changes nothing.
 
 mod aro;
-mod grants;
+mod assignment_key;
+mod base_items;
 mod guids;
 mod index;
 mod links;
 mod objects;
-mod past;
 mod repository;
 mod rules;
 #[cfg(test)]
@@ -21,8 +21,8 @@ use crate::intent::{Deployed, Environment, Intent, Violation};
 use crate::krm::{Family, ItemId, Kind, Object, Report, Rule, Severity, parallel};
 use crate::workload::{Chain, Pod};
 use aro::AroCluster;
+use base_items::BaseItems;
 use index::Index;
-use past::BaseItems;
 use repository::Repository;
 pub use rules::misspelt_clusters;
 
@@ -73,9 +73,9 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// The findings on `now`. `previous` shows which updates of other objects than clusters are refused.
 /// The caller applies the policy.
 pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
-    let (repository, past) = (Repository::new(previous, now), BaseItems::new(previous, now));
+    let (repository, base_items) = (Repository::new(previous, now), BaseItems::new(previous, now));
     let mut report = Report::default();
-    for own in parallel::map(now, 4, |environment| check_environment(environment, &repository, &past)) {
+    for own in parallel::map(now, 4, |environment| check_environment(environment, &repository, &base_items)) {
         report.extend(own);
     }
     for check in checks() {
@@ -86,18 +86,18 @@ pub fn run(now: &[Environment<'_>], previous: &[Environment<'_>]) -> Report {
     report
 }
 
-fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>, past: &BaseItems<'_>) -> Report {
+fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>, base_items: &BaseItems<'_>) -> Report {
     let hosts = embedded::hosts(&environment.package);
     let unpacked = embedded::unpack(&environment.package, &hosts);
     let package = unpacked.as_ref().unwrap_or(&environment.package);
     let opened = objects::open(package);
-    let index = Index::new(environment, package, &opened, repository, past);
+    let index = Index::new(environment, package, &opened, repository, base_items);
     // What may be a mere base lacks whatever its overlays add.
     let may_be_base = environment.deployment == Deployed::PossiblyBase;
     let checks: Vec<_> = checks().filter(|check| !may_be_base || matches!(check.run, Run::Updates(..))).collect();
     let mut report = Report::default();
     environment.package.report_repeated_output(&mut report);
-    for own in parallel::map(&judged_items(&index, &checks), 16, |&id| check_item(&index, &checks, id)) {
+    for own in parallel::map(&checked_items(&index, &checks), 16, |&id| check_item(&index, &checks, id)) {
         report.extend(own);
     }
     report.extend(aro::check_clusters(&index, &checks).into_iter().flatten());
@@ -110,18 +110,18 @@ fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>,
 }
 
 /// The items that any of `checks` looks at. The others are never opened.
-fn judged_items(index: &Index<'_>, checks: &[&Check]) -> Vec<ItemId> {
+fn checked_items(index: &Index<'_>, checks: &[&Check]) -> Vec<ItemId> {
     let mut kinds: Vec<Kind> = objects::kinds().chain([HOSTED_CLUSTER]).collect();
     for check in checks {
         if let Run::Objects(own, _) | Run::Updates(own, _) = check.run {
             kinds.extend(own.iter().filter(|kind| !kinds.contains(kind)).collect::<Vec<_>>());
         }
     }
-    let is_judged = |&id: &ItemId| {
+    let is_checked = |&id: &ItemId| {
         let item = index.package.item(id);
         Pod::is_in(item) || kinds.iter().any(|&kind| item.key().is(kind))
     };
-    index.package.ids().filter(is_judged).collect()
+    index.package.ids().filter(is_checked).collect()
 }
 
 fn check_item(index: &Index<'_>, checks: &[&Check], id: ItemId) -> Report {

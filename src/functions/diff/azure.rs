@@ -233,20 +233,21 @@ fn federated(intent: &Intent, identity: &IntendedIdentity, client_id: Option<Str
         let is_made = config.is_some() && !identity.existing.credentials;
         entries.push(own.part(resource, &trust, &[configured(text(&credential.name))], is_made));
     }
-    for grant in &identity.grants {
-        let resource = granted(&grant.role.to_string(), &scope(intent, grant));
-        let vault = vault(intent).filter(|_| grant.purpose == Some(Scope::Vault) && grant.scope.written().is_none());
-        let identifiers = [text(&grant.scope), vault, configured(text(&grant.name))];
+    for assignment in &identity.assignments {
+        let resource = granted(&assignment.role.to_string(), &scope(intent, assignment));
+        let vault =
+            vault(intent).filter(|_| assignment.purpose == Some(Scope::Vault) && assignment.scope.written().is_none());
+        let identifiers = [text(&assignment.scope), vault, configured(text(&assignment.name))];
         let is_made = config.is_some() && !identity.existing.grants;
-        let part = own.part(resource, grant.role.guid(), &identifiers, is_made);
-        entries.push(AzureEntry { caution: caution(grant), ..part });
+        let part = own.part(resource, assignment.role.guid(), &identifiers, is_made);
+        entries.push(AzureEntry { caution: caution(assignment), ..part });
     }
     entries
 }
 
 /// Whoever signs in with such a role can take over more than the cluster.
-fn caution(grant: &IntendedAssignment) -> Option<(Impact, String)> {
-    let (role, scope) = (&grant.role, grant.scope.written().and_then(|scope| ArmId::parse(scope)));
+fn caution(assignment: &IntendedAssignment) -> Option<(Impact, String)> {
+    let (role, scope) = (&assignment.role, assignment.scope.written().and_then(|scope| ArmId::parse(scope)));
     if role.can_assign_roles() {
         Some((Impact::Destructive, format!("{role} can assign roles, also to its own identity")))
     } else if scope.is_some_and(|scope| scope.group().is_none()) {
@@ -282,8 +283,8 @@ fn vault(intent: &Intent) -> Option<String> {
     text(&intent.encryption.azure_kms()?.active.vault)
 }
 
-fn scope(intent: &Intent, grant: &IntendedAssignment) -> String {
-    match (text(&grant.scope), grant.purpose) {
+fn scope(intent: &Intent, assignment: &IntendedAssignment) -> String {
+    match (text(&assignment.scope), assignment.purpose) {
         (Some(id), _) => id,
         (None, Some(Scope::Vault)) => format!("the vault{}", clause(" ", &vault(intent))),
         (None, purpose) => purpose.map_or("a scope that is not known", Scope::described).into(),

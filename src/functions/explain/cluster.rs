@@ -194,7 +194,7 @@ impl Row {
             credential: credential.into(),
             data_plane_client_id: None,
             subjects: Vec::new(),
-            roles: by_role(identity.grants.clone()),
+            roles: by_role(identity.assignments.clone()),
         })
     }
 
@@ -220,7 +220,7 @@ impl Row {
         let others = workloads.map(|workload| workload.name.to_string()).filter(|name| name != component.deployment);
         let has_subjects = intent.is_self_managed() || data_plane_client_id.is_some();
         let subjects = component.azure.subjects.iter().filter(|_| has_subjects);
-        let grants = identity.map_or_else(|| intent.grants(of), |it| it.grants.clone());
+        let assignments = identity.map_or_else(|| intent.assignments(of), |it| it.assignments.clone());
         Self {
             role: component.key,
             deployments: [component.deployment.to_owned()].into_iter().chain(others).collect(),
@@ -232,7 +232,7 @@ impl Row {
             credential,
             data_plane_client_id,
             subjects: subjects.map(|subject| subject.claim()).collect(),
-            roles: managed_hsm_role(intent, component).map_or_else(|| by_role(grants), |role| vec![role]),
+            roles: managed_hsm_role(intent, component).map_or_else(|| by_role(assignments), |role| vec![role]),
         }
     }
 }
@@ -244,7 +244,7 @@ impl ExtraIdentity {
             subject: credential.subject,
             audience: credential.audience,
         });
-        Self { name: identity.label, credentials: credentials.collect(), roles: by_role(identity.grants) }
+        Self { name: identity.label, credentials: credentials.collect(), roles: by_role(identity.assignments) }
     }
 }
 
@@ -252,18 +252,18 @@ fn text(value: &Value<impl ToString>) -> Option<String> {
     value.written().map(ToString::to_string)
 }
 
-fn by_role(grants: Vec<azure_side::IntendedAssignment>) -> Vec<AssignedRole> {
-    let scope = |grant: &azure_side::IntendedAssignment| {
-        text(&grant.scope).unwrap_or_else(|| {
-            grant.purpose.map_or("a scope that the input does not tell", |purpose| purpose.described()).into()
+fn by_role(assignments: Vec<azure_side::IntendedAssignment>) -> Vec<AssignedRole> {
+    let scope = |assignment: &azure_side::IntendedAssignment| {
+        text(&assignment.scope).unwrap_or_else(|| {
+            assignment.purpose.map_or("a scope that the input does not tell", |purpose| purpose.described()).into()
         })
     };
-    let of_one_role = |grants: &[azure_side::IntendedAssignment]| {
-        let role = &grants[0].role;
+    let of_one_role = |assignments: &[azure_side::IntendedAssignment]| {
+        let role = &assignments[0].role;
         let name = role.name().unwrap_or(role.guid()).into();
-        AssignedRole { name, id: Some(role.guid().into()), scopes: grants.iter().map(scope).collect() }
+        AssignedRole { name, id: Some(role.guid().into()), scopes: assignments.iter().map(scope).collect() }
     };
-    grants.chunk_by(|a, b| a.role == b.role).map(of_one_role).collect()
+    assignments.chunk_by(|a, b| a.role == b.role).map(of_one_role).collect()
 }
 
 /// Managed HSM keeps its role assignments itself.

@@ -177,7 +177,7 @@ fn roles(identity: &IdentityObject<'_>) -> Vec<WorkloadRole> {
         let assignment = item.open();
         let scope = ["spec.owner.armId", "spec.owner.name"].into_iter().find_map(|path| assignment.at(path).as_str());
         WorkloadRole {
-            name: read::aso::grant(&assignment, None).role.to_string(),
+            name: read::aso::assignment(&assignment, None).role.to_string(),
             scope: scope.unwrap_or_default().into(),
         }
     };

@@ -177,21 +177,24 @@ impl<'a> Adoption<'a> {
     }
 
     fn assignments(&mut self, wanted: &azure_side::IntendedIdentity, found: &Identity) -> Vec<Json> {
-        let mut unclaimed: Vec<_> = self.inventory.grants_of(found).collect();
-        let mut grants: Vec<_> = wanted.grants.iter().filter(|_| !wanted.existing.grants).collect();
-        grants.sort_by_key(|grant| grant.scope.written().is_none());
+        let mut unclaimed: Vec<_> = self.inventory.assignments_of(found).collect();
+        let mut assignments: Vec<_> = wanted.assignments.iter().filter(|_| !wanted.existing.grants).collect();
+        assignments.sort_by_key(|assignment| assignment.scope.written().is_none());
         let mut pins = Vec::new();
-        for grant in grants {
+        for assignment in assignments {
             let is_inside = |held: &RoleAssignment| {
-                held.role.has_guid(grant.role.guid())
-                    && held.scope.as_ref().is_some_and(|it| self.intent.is_inside(it, grant))
+                held.role.has_guid(assignment.role.guid())
+                    && held.scope.as_ref().is_some_and(|it| self.intent.is_inside(it, assignment))
             };
             let inside: Vec<_> = unclaimed.extract_if(.., |held| is_inside(held)).collect();
-            let own = self.meeting(wanted, grant, inside);
+            let own = self.meeting(wanted, assignment, inside);
             let is_listed = |scope: &ArmId| {
-                found.principal_id.as_ref().is_some_and(|id| self.inventory.coverage.of_grants(id, scope).is_some())
+                found
+                    .principal_id
+                    .as_ref()
+                    .is_some_and(|id| self.inventory.coverage.of_assignments(id, scope).is_some())
             };
-            let scope = grant.scope.known().and_then(|scope| ArmId::parse(scope));
+            let scope = assignment.scope.known().and_then(|scope| ArmId::parse(scope));
             if let Some(scope) = scope.filter(|scope| own.is_empty() && !is_listed(scope)) {
                 self.refuse(
                     wanted,
@@ -213,27 +216,27 @@ impl<'a> Adoption<'a> {
                         "leave its role assignments to others, with `grants: true` under `existing`",
                     );
                 }
-                pins.push(json!({"name": held.name, "role": grant.role.to_string(), "scope": scope}));
+                pins.push(json!({"name": held.name, "role": assignment.role.to_string(), "scope": scope}));
             }
         }
         pins
     }
 
-    /// Those of the assignments `inside` the scope of `grant` that do its work. If narrower ones do, they stay so.
+    /// Those of the assignments `inside` the scope of `assignment` that do its work. If narrower ones do, they stay so.
     fn meeting(
         &self,
         wanted: &azure_side::IntendedIdentity,
-        grant: &azure_side::IntendedAssignment,
+        assignment: &azure_side::IntendedAssignment,
         inside: Vec<&'a RoleAssignment>,
     ) -> Vec<&'a RoleAssignment> {
-        let need = needs::of_grant(self.intent, wanted.component, grant);
+        let need = needs::of_assignment(self.intent, wanted.component, assignment);
         let Some(need) = need.filter(|need| !need.scope.is_of_type(ResourceId::VAULT)) else {
             // Of several that may be the DNS zone's, none is guessed.
             return if inside.len() == 1 { inside } else { Vec::new() };
         };
         match inside.iter().find(|held| held.scope.as_ref() == Some(&need.scope)) {
             Some(exact) => vec![exact],
-            None if matches!(access::judge(&need, &inside, self.inventory), Access::Granted) => inside,
+            None if matches!(access::evaluate(&need, &inside, self.inventory), Access::Granted) => inside,
             None => Vec::new(),
         }
     }
@@ -251,10 +254,10 @@ fn report_what_is_new(intent: &Intent, inventory: &Inventory, report: &mut Repor
     for identity in intent.azure_side().identities {
         let (label, adopted) = (&identity.label, intent.adopted(&identity.label));
         let guids: HashSet<&str> = adopted.iter().flat_map(|it| &it.role_assignments).map(|it| &*it.name).collect();
-        let grants = identity.grants.iter().filter(|_| !identity.existing.grants);
-        let grants = grants.filter_map(|it| Some((it.name.known()?, &it.role, it.scope.known()?)));
-        for (guid, role, scope) in grants.filter(|(guid, ..)| !guids.contains(guid.as_str())) {
-            if let Some(id) = inventory.grant_named(guid).and_then(RoleAssignment::id) {
+        let assignments = identity.assignments.iter().filter(|_| !identity.existing.grants);
+        let assignments = assignments.filter_map(|it| Some((it.name.known()?, &it.role, it.scope.known()?)));
+        for (guid, role, scope) in assignments.filter(|(guid, ..)| !guids.contains(guid.as_str())) {
+            if let Some(id) = inventory.assignment_named(guid).and_then(RoleAssignment::id) {
                 let problem = format!("the GUID for {role} of {label} is that of another role assignment");
                 let fix = format!("if its principal is gone, delete {id}");
                 report.add(intent.name.location().finding(&NOT_ADOPTED, problem, fix));

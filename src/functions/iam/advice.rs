@@ -20,9 +20,9 @@ pub(super) fn explain_why_none(intent: &Intent, report: &mut Report) {
 
 pub(super) fn report(intent: &Intent, report: &mut Report) {
     let existing = &intent.configs.iam_or_default().spec.existing;
-    let has_own_grants = |component| !existing.get(component).is_some_and(|it| it.grants);
+    let has_own_assignments = |component| !existing.get(component).is_some_and(|it| it.grants);
     if let Some(aro) = &intent.aro {
-        if aro.key.is_managed_hsm && has_own_grants(ComponentId::Kms) {
+        if aro.key.is_managed_hsm && has_own_assignments(ComponentId::Kms) {
             let identity = aro.identities.iter().find(|it| it.operator.name == "kms");
             let identity = identity.and_then(|it| it.link.id.written()?.name()).unwrap_or_default();
             let (hsm, key) = (&aro.key.vault_name, &aro.key.name);
@@ -32,10 +32,10 @@ pub(super) fn report(intent: &Intent, report: &mut Report) {
         return;
     }
     report_assumed_subscriptions(intent, report);
-    if has_own_grants(ComponentId::Ingress) {
+    if has_own_assignments(ComponentId::Ingress) {
         report_zones(intent, report);
     }
-    if let Some(kms) = intent.encryption.azure_kms().filter(|_| has_own_grants(ComponentId::Kms)) {
+    if let Some(kms) = intent.encryption.azure_kms().filter(|_| has_own_assignments(ComponentId::Kms)) {
         report_kms(intent, kms, report);
     }
 }

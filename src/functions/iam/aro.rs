@@ -51,7 +51,9 @@ pub(super) fn prepare(
         let declarations = Declarations::new(package, &aso);
         parallel::map(&clusters, 8, |&(intent, aro)| Survey { package, intent, aro }.run(&declarations))
     });
-    let (mut identities, mut assignments, mut additions) = (HashMap::new(), HashSet::new(), HashMap::new());
+    let mut identities = HashMap::new();
+    let mut assignments = HashSet::new();
+    let mut additions = HashMap::new();
     for ((intent, _), found) in clusters.iter().zip(found) {
         identities.extend(found.identities);
         assignments.extend(found.assignments);
@@ -63,7 +65,7 @@ pub(super) fn prepare(
     }
     for identity in &mut plan.identities {
         identity.hand_written = identities.remove(&identity.resource_id().to_lowercase());
-        identity.grants.retain(|grant| !assignments.contains(&grant.guid));
+        identity.assignments.retain(|assignment| !assignments.contains(&assignment.guid));
     }
     additions
 }
@@ -98,7 +100,7 @@ impl Survey<'_> {
     /// How many of the identity's assignments are to be generated.
     fn lacking_assignments(&self, identity: &Declared<'_>, found: &mut Found) -> usize {
         let mut lacking = 0;
-        for wanted in identity.wanted.grants.iter().filter(|_| !identity.wanted.existing.grants) {
+        for wanted in identity.wanted.assignments.iter().filter(|_| !identity.wanted.existing.grants) {
             match aro::access(self.aro, wanted, &identity.assignments) {
                 // Azure would refuse the same assignment without the condition.
                 Some(Access::Granted | Access::Unsure(_, Doubt::Conditional)) => {
@@ -106,7 +108,7 @@ impl Survey<'_> {
                     continue;
                 }
                 Some(Access::Unsure(other, doubt)) if doubt != Doubt::Narrower => {
-                    let other = identity.assignments.iter().find(|it| std::ptr::eq(&it.grant, other));
+                    let other = identity.assignments.iter().find(|it| std::ptr::eq(&it.assignment, other));
                     let problem = format!(
                         "the input does not show whether this gives the {} identity what {} does, so that is generated",
                         identity.wanted.label, wanted.role

@@ -78,15 +78,18 @@ impl<'i> Removal<'i> {
         issuers.sort();
         issuers.dedup();
 
-        identity.grants.retain(|grant| {
-            let has_guid = |it: &&PlannedIdentity<'_>| it.grants.iter().any(|other| other.guid == grant.guid);
+        identity.assignments.retain(|assignment| {
+            let has_guid = |it: &&PlannedIdentity<'_>| it.assignments.iter().any(|other| other.guid == assignment.guid);
             let has_role = |it: &&PlannedIdentity<'_>| {
-                leaves_grants_to_others(it)
-                    || it.grants.iter().any(|other| other.role == grant.role && other.scope == grant.scope)
+                leaves_assignments_to_others(it)
+                    || it
+                        .assignments
+                        .iter()
+                        .any(|other| other.role == assignment.role && other.scope == assignment.scope)
             };
             let holder = others.identities.iter().find(has_guid).or_else(|| namesakes.iter().copied().find(has_role));
             let needed_by = holder.map(|it| it.first_user().cluster).or(borrowers.first().copied());
-            self.can_go(needed_by, || format!("the assignment {} on {}", grant.guid, grant.scope))
+            self.can_go(needed_by, || format!("the assignment {} on {}", assignment.guid, assignment.scope))
         });
         identity.credentials.retain(|credential| {
             let mut theirs = namesakes.iter().flat_map(|it| &it.credentials);
@@ -127,12 +130,12 @@ fn joined(identities: Vec<PlannedIdentity<'_>>) -> Vec<PlannedIdentity<'_>> {
         known.is_existing |= identity.is_existing;
         known.users.extend(identity.users);
         known.credentials.extend(identity.credentials);
-        known.grants.extend(identity.grants);
+        known.assignments.extend(identity.assignments);
     }
     joined
 }
 
-fn leaves_grants_to_others(identity: &PlannedIdentity<'_>) -> bool {
+fn leaves_assignments_to_others(identity: &PlannedIdentity<'_>) -> bool {
     let user = identity.first_user();
     let existing = &user.cluster.intent.configs.iam_or_default().spec.existing;
     user.config_key().and_then(|key| existing.by_key(key)).is_some_and(|it| it.grants)

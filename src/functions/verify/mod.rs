@@ -3,14 +3,14 @@
 //! A finding shows what was `expected` and `found`, the error that it `causes`, and the command that is its `cure`.
 //! What the dumps do not cover is reported as not verified, and never as missing.
 
+mod az;
 pub mod azure;
 pub mod collect;
-mod cure;
 mod kubectl;
 pub mod live;
 pub mod log;
 
-pub use cure::Manifests;
+pub use az::Manifests;
 
 use crate::intent::Intent;
 use crate::krm::{Finding, Report, parallel};
@@ -31,7 +31,7 @@ pub fn run(clusters: &[&Intent], workloads: &[Workload<'_>], evidence: &Evidence
     let mut report = Report::default();
     if !evidence.logs.is_empty() {
         let azure = evidence.azure.as_ref().map(|dumps| AzureFindings { dumps, discrepancies: &discrepancies });
-        report.extend(log::judge(&evidence.logs, clusters, workloads, azure, manifests));
+        report.extend(log::check(&evidence.logs, clusters, workloads, azure, manifests));
     }
     for (intent, own) in clusters.iter().zip(discrepancies) {
         report.extend(own.into_iter().map(|it| Finding { cluster: Some(intent.id.to_string()), ..it.finding }));

@@ -53,7 +53,9 @@ struct Job<'j> {
 
 impl Job<'_> {
     fn run<'a>(&self, package: &Package<'a>, earlier: &Package<'_>, locator: &Locator) -> (Vec<Change<'a>>, Report) {
-        let (intent, spec, mut report) = (self.intent, &self.config.spec, Report::default());
+        let intent = self.intent;
+        let spec = &self.config.spec;
+        let mut report = Report::default();
         intent.report_typos(&mut report);
         let target = if spec.target == Target::Guest { "guest" } else { "management" };
         let owner = Owner::new(NAME, target, &intent.id.namespace, &intent.id.name);

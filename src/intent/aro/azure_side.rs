@@ -27,14 +27,14 @@ impl Intent {
         let own_role = config.roles.by_key(operator.config_key).cloned().unwrap_or_else(|| operator.role.into());
         let own = operator.scopes.iter().map(|&(target, tested)| (own_role.clone(), target, tested));
         let others = operator.other_roles.iter().map(|&(role, target, tested)| (Role::from(role), target, tested));
-        let (id, mut grants) = (&identity.link.id, Vec::new());
+        let (id, mut assignments) = (&identity.link.id, Vec::new());
         let id_text = id.map(ArmId::to_string);
         for (role, target, tested) in own.chain(others) {
             for resource in aro.resources(target) {
                 let scope = resource.map(ArmId::to_string);
                 let test = resource.written().and_then(|resource| aro.test(resource, target, tested));
                 let name = own_assignment_name(&id_text, &role, &scope);
-                grants.push(IntendedAssignment { role: role.clone(), purpose: None, scope, name, test });
+                assignments.push(IntendedAssignment { role: role.clone(), purpose: None, scope, name, test });
             }
         }
         IntendedIdentity {
@@ -49,7 +49,7 @@ impl Intent {
             location: self.identity_location(),
             existing: config.existing.by_key(operator.config_key).copied().unwrap_or_default(),
             credentials: Vec::new(),
-            grants: without_repeats(grants.into_iter()),
+            assignments: without_repeats(assignments.into_iter()),
         }
     }
 }

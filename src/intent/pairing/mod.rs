@@ -20,7 +20,7 @@ pub struct Placed<'e> {
 }
 
 impl<'e> Placed<'e> {
-    pub fn all_in(environment: &'e Environment<'e>) -> impl Iterator<Item = Self> {
+    pub fn all_in(environment: &'e Environment<'_>) -> impl Iterator<Item = Self> {
         environment.intents.iter().map(move |intent| Self { environment, intent })
     }
 

@@ -162,10 +162,10 @@ impl Intent {
         self.first_lacking(|has| change.loses(has))
     }
 
-    fn first_lacking(&self, is_lacking: impl Fn(fn(&Release) -> bool) -> bool) -> Option<LackingMode> {
+    fn first_lacking(&self, is_lacking: impl Fn(Feature) -> bool) -> Option<LackingMode> {
         let is_workload = self.mode.written() == Some(&Mode::Workload);
         let has_kms = self.encryption.azure_kms().is_some();
-        let ways: [(_, _, fn(&Release) -> bool); 2] = [
+        let ways: [(_, _, Feature); 2] = [
             ("KMS with a workload identity", is_workload && has_kms, |release| release.workload_kms),
             ("workload identities", is_workload, |release| release.workload_identities),
         ];
@@ -173,6 +173,9 @@ impl Intent {
         Some(LackingMode { name, first_in: Release::first_with(has) })
     }
 }
+
+/// Whether a release has something.
+type Feature = fn(&Release) -> bool;
 
 /// A way to sign in that a cluster uses, and that its release does not have.
 pub struct LackingMode {

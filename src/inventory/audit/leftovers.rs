@@ -65,7 +65,8 @@ impl<'a> Auditor<'_, 'a> {
     fn acts_as_component(&self, identity: &Identity) -> bool {
         let is_of_component =
             |subject: &String| COMPONENTS.iter().flat_map(|it| it.azure.subjects).any(|it| it.claim() == *subject);
-        let mut roles = self.inventory.grants_of(identity).filter_map(|grant| grant.role.name.as_deref());
+        let mut roles =
+            self.inventory.assignments_of(identity).filter_map(|assignment| assignment.role.name.as_deref());
         self.inventory.credentials_of(identity).iter().filter_map(|it| it.subject.as_ref()).any(is_of_component)
             || roles.any(|name| name.starts_with(OPERATOR_ROLES))
     }

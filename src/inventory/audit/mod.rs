@@ -134,7 +134,7 @@ impl<'a> Auditor<'_, 'a> {
     fn users_by_identity(&self) -> Vec<(Option<&'a Identity>, Vec<User<'a>>)> {
         let sides = parallel::map(&self.fleet.clusters, 16, |intent| intent.azure_side().identities);
         let trusting = credentials::Trusting::index(self.inventory);
-        let mut groups: IndexMap<Result<&str, usize>, (Option<&Identity>, Vec<User<'_>>)> = IndexMap::new();
+        let mut groups: IndexMap<Result<&str, usize>, (_, Vec<_>)> = IndexMap::new();
         for (&intent, identities) in self.fleet.clusters.iter().zip(sides) {
             for intended in identities {
                 let named = self.inventory.identity_for(&intended);
@@ -168,10 +168,13 @@ impl<'a> Auditor<'_, 'a> {
     fn unlisted(&self, identity: &Identity) -> Vec<Entry<'a>> {
         let coverage = &self.inventory.coverage;
         let subscription = identity.id.subscription_scope();
-        let grants =
-            identity.principal_id.as_ref().zip(subscription).and_then(|(id, scope)| coverage.of_grants(id, &scope));
+        let assignments = identity
+            .principal_id
+            .as_ref()
+            .zip(subscription)
+            .and_then(|(id, scope)| coverage.of_assignments(id, &scope));
         let listings =
-            [(Listed::Credentials, coverage.of(Listed::Credentials, &identity.id)), (Listed::Grants, grants)];
+            [(Listed::Credentials, coverage.of(Listed::Credentials, &identity.id)), (Listed::Assignments, assignments)];
         let unlisted = listings.into_iter().filter(|(_, listing)| listing.is_none_or(|it| it.is_of_one_tool));
         unlisted.map(|(kind, _)| Entry { access: Access::Unlisted(kind), status: Status::NotVerified }).collect()
     }

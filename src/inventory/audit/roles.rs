@@ -70,15 +70,15 @@ impl Wanted {
         if let Some(need) = needs::of_secrets(intent).filter(|_| intended.holder == Holder::CsiDriver) {
             self.add_vault(&need, None, inventory);
         }
-        for grant in &intended.grants {
-            let name = grant.name.known().cloned();
-            if grant.purpose == Some(Scope::Vault) {
-                let vaults = needs::of_kms(intent, grant);
+        for assignment in &intended.assignments {
+            let name = assignment.name.known().cloned();
+            if assignment.purpose == Some(Scope::Vault) {
+                let vaults = needs::of_kms(intent, assignment);
                 vaults.iter().for_each(|need| self.add_vault(need, name.clone(), inventory));
                 if vaults.is_empty() {
-                    self.add_open((&grant.role).into(), Scope::Vault.described());
+                    self.add_open((&assignment.role).into(), Scope::Vault.described());
                 }
-            } else if let Some(need) = needs::of_grant(intent, intended.component, grant) {
+            } else if let Some(need) = needs::of_assignment(intent, intended.component, assignment) {
                 let blobs = needs::of_blobs(intended.component.map(|it| it.id), &need);
                 let is_part_of_role = need.role.has_guid(roles::IMAGE_REGISTRY.id);
                 match VaultNeed::of(&need) {
@@ -87,7 +87,7 @@ impl Wanted {
                 }
                 blobs.into_iter().for_each(|need| self.add(need, None, intended.is_used && !is_part_of_role));
             } else {
-                self.add_open((&grant.role).into(), grant.purpose.map_or(UNSETTLED, Scope::described));
+                self.add_open((&assignment.role).into(), assignment.purpose.map_or(UNSETTLED, Scope::described));
             }
         }
     }
@@ -117,11 +117,11 @@ impl<'a> Auditor<'_, 'a> {
         let extra = if is_shared { Status::Unexplained("needed by the management cluster") } else { Status::Extra };
 
         let mut entries = Vec::new();
-        for grant in actual.into_iter().flat_map(|identity| self.inventory.grants_of(identity)) {
-            let Some(scope) = &grant.scope else { continue };
-            let status = self.explanation(grant, scope, principal, &wanted).unwrap_or(extra);
-            let is_accepted = actual.is_some_and(|identity| self.accepts_role(identity, Some(&grant.role), scope));
-            entries.push(Entry { access: Access::Assignment(grant), status: status.accepted_if(is_accepted) });
+        for assignment in actual.into_iter().flat_map(|identity| self.inventory.assignments_of(identity)) {
+            let Some(scope) = &assignment.scope else { continue };
+            let status = self.explanation(assignment, scope, principal, &wanted).unwrap_or(extra);
+            let is_accepted = actual.is_some_and(|identity| self.accepts_role(identity, Some(&assignment.role), scope));
+            entries.push(Entry { access: Access::Assignment(assignment), status: status.accepted_if(is_accepted) });
         }
         let policies = self.policies.get(&principal.to_lowercase()).filter(|_| !principal.is_empty());
         for (vault, permissions) in policies.into_iter().flatten() {
@@ -130,10 +130,10 @@ impl<'a> Auditor<'_, 'a> {
             let access = Access::Policy(vault, permissions.clone());
             entries.push(Entry { access, status: status.accepted_if(is_accepted) });
         }
-        let leaves_grants_to_others = users.iter().any(|user| user.intended.existing.grants);
+        let leaves_assignments_to_others = users.iter().any(|user| user.intended.existing.grants);
         for (need, name, _) in wanted.needs.iter().filter(|(.., is_used)| *is_used) {
             let has_policy = policies.into_iter().flatten().any(|(vault, _)| need.scope == **vault);
-            let status = self.absence(need, principal, leaves_grants_to_others).filter(|_| !has_policy);
+            let status = self.absence(need, principal, leaves_assignments_to_others).filter(|_| !has_policy);
             let wanted =
                 WantedAssignment { role: need.role.clone(), scope: Ok(need.scope.clone()), name: name.clone() };
             entries.extend(status.map(|status| Entry { access: Access::WantedAssignment(wanted), status }));
@@ -145,15 +145,22 @@ impl<'a> Auditor<'_, 'a> {
         entries
     }
 
-    /// Why the identity has `grant`, if anything says why.
-    fn explanation(&self, grant: &RoleAssignment, scope: &ArmId, principal: &str, wanted: &Wanted) -> Option<Status> {
-        if wanted.around(scope).any(|need| is_within(&grant.role, &need.role, self.inventory)) {
+    /// Why the identity has `assignment`, if anything says why.
+    fn explanation(
+        &self,
+        assignment: &RoleAssignment,
+        scope: &ArmId,
+        principal: &str,
+        wanted: &Wanted,
+    ) -> Option<Status> {
+        if wanted.around(scope).any(|need| is_within(&assignment.role, &need.role, self.inventory)) {
             return Some(Status::Intended);
         }
         if wanted.groups_of_service.contains(&Some(scope.group()?.to_lowercase())) {
             return Some(Status::Service);
         }
-        let is_far_reaching = [roles::OWNER.id, roles::CONTRIBUTOR.id].iter().any(|guid| grant.role.has_guid(guid));
+        let is_far_reaching =
+            [roles::OWNER.id, roles::CONTRIBUTOR.id].iter().any(|guid| assignment.role.has_guid(guid));
         if ATTACHED.iter().any(|kind| scope.is_of_type(kind)) && !is_far_reaching {
             return Some(Status::Unexplained(
                 "needed for what is attached to a subnet or a disk, which the manifests need not show",
@@ -166,7 +173,7 @@ impl<'a> Auditor<'_, 'a> {
         }
         let may_be_open = |(role, words): &&(Role, &str)| {
             let is_vault = *words == Scope::Vault.described();
-            role.is(&grant.role) && *words != VAULT && (!is_vault || scope.enclosing(ResourceId::VAULT).is_some())
+            role.is(&assignment.role) && *words != VAULT && (!is_vault || scope.enclosing(ResourceId::VAULT).is_some())
         };
         if let Some((_, words)) = wanted.open.iter().find(may_be_open) {
             return Some(Status::Unexplained(match *words == Scope::DnsZone.described() {
@@ -174,9 +181,9 @@ impl<'a> Auditor<'_, 'a> {
                 false => "for a scope that the manifests leave open",
             }));
         }
-        let is_defined = grant.role.has_known_name() || self.inventory.definition_of(&grant.role).is_some();
+        let is_defined = assignment.role.has_known_name() || self.inventory.definition_of(&assignment.role).is_some();
         let stands_in =
-            |need: &Need| !self.inventory.grants_near(principal, scope).iter().any(|it| it.role.is(&need.role));
+            |need: &Need| !self.inventory.assignments_near(principal, scope).iter().any(|it| it.role.is(&need.role));
         (!is_defined && wanted.around(scope).any(stands_in)).then_some(Status::Unexplained(
             "a custom role in place of the intended one, which `roles` of an AzureIAMConfig names",
         ))
@@ -187,17 +194,17 @@ impl<'a> Auditor<'_, 'a> {
         if principal.is_empty() {
             return Some(Status::NotVerified);
         }
-        let held = self.inventory.grants_near(principal, &need.scope);
-        let is_no_wider = |grant: &&RoleAssignment| {
-            let is_inside = grant.scope.as_ref().is_some_and(|scope| need.scope.contains(scope));
-            is_inside && is_within(&grant.role, &need.role, self.inventory)
+        let held = self.inventory.assignments_near(principal, &need.scope);
+        let is_no_wider = |assignment: &&RoleAssignment| {
+            let is_inside = assignment.scope.as_ref().is_some_and(|scope| need.scope.contains(scope));
+            is_inside && is_within(&assignment.role, &need.role, self.inventory)
         };
         let exact: Vec<_> = held.iter().copied().filter(is_no_wider).collect();
-        if matches!(access::judge(need, &exact, self.inventory), access::Access::Granted) {
+        if matches!(access::evaluate(need, &exact, self.inventory), access::Access::Granted) {
             return None;
         }
-        let listing = self.inventory.coverage.of_grants(principal, &need.scope);
-        Some(match access::judge(need, &held, self.inventory) {
+        let listing = self.inventory.coverage.of_assignments(principal, &need.scope);
+        Some(match access::evaluate(need, &held, self.inventory) {
             access::Access::Granted => Status::Covered,
             access::Access::Lacking(_) if listing.is_some_and(|it| !(it.is_of_one_tool && is_left_to_others)) => {
                 Status::Missing

@@ -70,9 +70,9 @@ enum Fit {
 }
 
 /// Checks `need` by one principal's role assignments. `inventory` supplies what custom roles allow.
-pub fn judge<'g>(need: &Need, grants: &[&'g RoleAssignment], inventory: &Inventory) -> Access<'g> {
-    let Uses::Resources(resources) = &need.uses else { return judge_use(need, None, grants, inventory) };
-    let verdicts = resources.iter().map(|resource| judge_use(need, Some(resource), grants, inventory));
+pub fn evaluate<'g>(need: &Need, assignments: &[&'g RoleAssignment], inventory: &Inventory) -> Access<'g> {
+    let Uses::Resources(resources) = &need.uses else { return evaluate_use(need, None, assignments, inventory) };
+    let verdicts = resources.iter().map(|resource| evaluate_use(need, Some(resource), assignments, inventory));
     let badness = |access: &Access<'_>| match access {
         Access::Granted => 0,
         Access::Unsure(..) => 1,
@@ -81,30 +81,30 @@ pub fn judge<'g>(need: &Need, grants: &[&'g RoleAssignment], inventory: &Invento
     verdicts.max_by_key(badness).unwrap_or(Access::Lacking(Vec::new()))
 }
 
-fn judge_use<'g>(
+fn evaluate_use<'g>(
     need: &Need,
     resource: Option<&ArmId>,
-    grants: &[&'g RoleAssignment],
+    assignments: &[&'g RoleAssignment],
     inventory: &Inventory,
 ) -> Access<'g> {
     let (mut doubts, mut useless) = (Vec::new(), Vec::new());
-    for &grant in grants {
-        match (fit_of_scope(need, resource, grant), fit_of_role(need, grant, inventory)) {
+    for &assignment in assignments {
+        match (fit_of_scope(need, resource, assignment), fit_of_role(need, assignment, inventory)) {
             (Fit::Yes, Fit::Yes) => return Access::Granted,
-            (Fit::No, _) if !grant.scope.as_ref().is_some_and(|scope| need.scope.contains(scope)) => {}
-            (Fit::No, _) | (_, Fit::No) => useless.push(grant),
-            (Fit::Maybe(one), Fit::Maybe(other)) => doubts.push((one.max(other), grant)),
-            (Fit::Maybe(doubt), _) | (_, Fit::Maybe(doubt)) => doubts.push((doubt, grant)),
+            (Fit::No, _) if !assignment.scope.as_ref().is_some_and(|scope| need.scope.contains(scope)) => {}
+            (Fit::No, _) | (_, Fit::No) => useless.push(assignment),
+            (Fit::Maybe(one), Fit::Maybe(other)) => doubts.push((one.max(other), assignment)),
+            (Fit::Maybe(doubt), _) | (_, Fit::Maybe(doubt)) => doubts.push((doubt, assignment)),
         }
     }
     match doubts.into_iter().min_by(|(one, _), (other, _)| one.cmp(other)) {
-        Some((doubt, grant)) => Access::Unsure(grant, doubt),
+        Some((doubt, assignment)) => Access::Unsure(assignment, doubt),
         None => Access::Lacking(useless),
     }
 }
 
-fn fit_of_scope(need: &Need, resource: Option<&ArmId>, grant: &RoleAssignment) -> Fit {
-    let Some(scope) = &grant.scope else { return Fit::Maybe(Doubt::UnknownScope) };
+fn fit_of_scope(need: &Need, resource: Option<&ArmId>, assignment: &RoleAssignment) -> Fit {
+    let Some(scope) = &assignment.scope else { return Fit::Maybe(Doubt::UnknownScope) };
     if scope.contains(&need.scope) {
         return Fit::Yes;
     }
@@ -121,15 +121,15 @@ fn fit_of_scope(need: &Need, resource: Option<&ArmId>, grant: &RoleAssignment) -
     }
 }
 
-fn fit_of_role(need: &Need, grant: &RoleAssignment, inventory: &Inventory) -> Fit {
+fn fit_of_role(need: &Need, assignment: &RoleAssignment, inventory: &Inventory) -> Fit {
     let tested = match &need.uses {
         Uses::Tested(test) if !need.scope.is_of_type(ResourceId::VAULT) => {
-            allows_on(&test.resource, &grant.role, &need.role, inventory)
+            allows_on(&test.resource, &assignment.role, &need.role, inventory)
         }
         _ => None,
     };
-    match tested.unwrap_or_else(|| allows(&grant.role, &need.role, inventory)) {
-        Allows::All if grant.is_conditional => Fit::Maybe(Doubt::Conditional),
+    match tested.unwrap_or_else(|| allows(&assignment.role, &need.role, inventory)) {
+        Allows::All if assignment.is_conditional => Fit::Maybe(Doubt::Conditional),
         Allows::All => Fit::Yes,
         Allows::Some(lacking) => Fit::Maybe(Doubt::FewerActions(lacking)),
         Allows::Unknown => Fit::Maybe(Doubt::UnknownRole),

@@ -57,17 +57,17 @@ impl VaultNeed {
     }
 }
 
-/// What `grant` is for, unless that is the KMS key. `None` if the manifests do not settle its scope.
-pub fn of_grant(intent: &Intent, component: Option<&Component>, grant: &IntendedAssignment) -> Option<Need> {
-    let scope = ArmId::parse(grant.scope.known()?)?;
-    if grant.test.is_some() {
-        return of_test(grant);
+/// What `assignment` is for, unless that is the KMS key. `None` if the manifests do not settle its scope.
+pub fn of_assignment(intent: &Intent, component: Option<&Component>, assignment: &IntendedAssignment) -> Option<Need> {
+    let scope = ArmId::parse(assignment.scope.known()?)?;
+    if assignment.test.is_some() {
+        return of_test(assignment);
     }
-    let uses = match component.filter(|_| grant.purpose != Some(Scope::ManagedGroup)) {
+    let uses = match component.filter(|_| assignment.purpose != Some(Scope::ManagedGroup)) {
         Some(component) => uses_in(intent, component, &scope),
         None => Uses::WholeScope,
     };
-    Some(Need { role: (&grant.role).into(), scope, uses })
+    Some(Need { role: (&assignment.role).into(), scope, uses })
 }
 
 /// What `component` needs besides at the scope of `need`. The registry writes blobs with its token, which takes data
@@ -81,10 +81,10 @@ pub fn of_blobs(component: Option<ComponentId>, need: &Need) -> Option<Need> {
     })
 }
 
-/// What ARO HCP asks of `grant`. A placeholder in its scope stays text.
-pub fn of_test(grant: &IntendedAssignment) -> Option<Need> {
-    let scope = ArmId::parse(grant.scope.written()?)?;
-    Some(Need { role: (&grant.role).into(), scope, uses: Uses::Tested(grant.test.clone()?) })
+/// What ARO HCP asks of `assignment`. A placeholder in its scope stays text.
+pub fn of_test(assignment: &IntendedAssignment) -> Option<Need> {
+    let scope = ArmId::parse(assignment.scope.written()?)?;
+    Some(Need { role: (&assignment.role).into(), scope, uses: Uses::Tested(assignment.test.clone()?) })
 }
 
 /// One role assignment serves every purpose that lies in its group.
@@ -103,8 +103,8 @@ fn resource_id(id: &Value<ResourceId>, resource_type: &str) -> Option<ArmId> {
     ArmId::parse(&format!("{}/providers/{resource_type}/{name}", group_scope(subscription, group)))
 }
 
-/// What the KMS provider needs of each vault that holds one of the cluster's keys. `grant` is on the active key's.
-pub fn of_kms(intent: &Intent, grant: &IntendedAssignment) -> Vec<VaultNeed> {
+/// What the KMS provider needs of each vault that holds one of the cluster's keys. `assignment` is on the active key's.
+pub fn of_kms(intent: &Intent, assignment: &IntendedAssignment) -> Vec<VaultNeed> {
     let mut names_by_vault: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for key in intent.encryption.azure_kms().into_iter().flat_map(|kms| kms.keys()) {
         if let Some(vault) = key.vault.known() {
@@ -112,10 +112,10 @@ pub fn of_kms(intent: &Intent, grant: &IntendedAssignment) -> Vec<VaultNeed> {
             names.extend(key.name.known().map(ToString::to_string));
         }
     }
-    let granted_on = grant.scope.known().and_then(|scope| ArmId::parse(scope));
+    let granted_on = assignment.scope.known().and_then(|scope| ArmId::parse(scope));
     let need = |(vault, names): (String, _)| VaultNeed {
         id: granted_on.clone().filter(|id| id.name().is_some_and(|name| name.eq_ignore_ascii_case(&vault))),
-        role: (&grant.role).into(),
+        role: (&assignment.role).into(),
         objects: VaultObjects::Keys,
         vault,
         names,

@@ -49,7 +49,7 @@ impl FederatedCredential {
 }
 
 /// Checks `token` by one identity's credentials. `other_subjects` are those that the identity serves besides.
-pub fn judge<'c>(token: Token<'_>, credentials: &'c [FederatedCredential], other_subjects: &[&str]) -> Trust<'c> {
+pub fn evaluate<'c>(token: Token<'_>, credentials: &'c [FederatedCredential], other_subjects: &[&str]) -> Trust<'c> {
     let has_issuer =
         |credential: &&FederatedCredential| token.issuer.is_none_or(|issuer| credential.trusts_issuer(issuer));
     let of_subject = || credentials.iter().filter(|credential| credential.has_subject(token.subject));
@@ -96,27 +96,27 @@ mod tests {
     #[test]
     fn each_claim_is_compared_exactly() {
         let own = [credential("https://a", "sa:one", "openshift")];
-        assert_eq!(judge(TOKEN, &own, &[]), Trust::Accepted(&own[0]));
-        assert_eq!(judge(Token { audience: "OpenShift", ..TOKEN }, &own, &[]), Trust::WrongAudience(&own[0]));
-        assert_eq!(judge(Token { issuer: Some("https://a/"), ..TOKEN }, &own, &[]), Trust::WrongIssuer(&own[0]));
-        assert_eq!(judge(Token { subject: "sa:One", ..TOKEN }, &own, &[]), Trust::WrongSubject(&own[0]));
+        assert_eq!(evaluate(TOKEN, &own, &[]), Trust::Accepted(&own[0]));
+        assert_eq!(evaluate(Token { audience: "OpenShift", ..TOKEN }, &own, &[]), Trust::WrongAudience(&own[0]));
+        assert_eq!(evaluate(Token { issuer: Some("https://a/"), ..TOKEN }, &own, &[]), Trust::WrongIssuer(&own[0]));
+        assert_eq!(evaluate(Token { subject: "sa:One", ..TOKEN }, &own, &[]), Trust::WrongSubject(&own[0]));
     }
 
     #[test]
     fn the_credential_of_another_service_account_is_no_mistake() {
         let own = [credential("https://a", "sa:two", "openshift")];
-        assert_eq!(judge(TOKEN, &own, &["sa:two"]), Trust::NoCredential);
+        assert_eq!(evaluate(TOKEN, &own, &["sa:two"]), Trust::NoCredential);
     }
 
     #[test]
     fn a_slip_under_the_own_issuer_is_closer_than_the_credential_of_another_cluster() {
         let own = [credential("https://b", "sa:one", "openshift"), credential("https://a", "sa:onee", "openshift")];
-        assert_eq!(judge(TOKEN, &own, &[]), Trust::WrongSubject(&own[1]));
+        assert_eq!(evaluate(TOKEN, &own, &[]), Trust::WrongSubject(&own[1]));
     }
 
     #[test]
     fn what_is_not_known_is_not_wrong() {
         let own = [FederatedCredential::default()];
-        assert_eq!(judge(TOKEN, &own, &[]), Trust::Accepted(&own[0]));
+        assert_eq!(evaluate(TOKEN, &own, &[]), Trust::Accepted(&own[0]));
     }
 }

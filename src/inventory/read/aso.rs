@@ -20,7 +20,7 @@ pub fn credential(object: &Object<'_>) -> FederatedCredential {
 }
 
 /// The role assignment that a RoleAssignment asks for. `named_scope` is the ID of its owner, if that is another object.
-pub fn grant(object: &Object<'_>, named_scope: Option<ArmId>) -> RoleAssignment {
+pub fn assignment(object: &Object<'_>, named_scope: Option<ArmId>) -> RoleAssignment {
     let role = object.at("spec.roleDefinitionReference");
     let guid = role.get("armId").as_str().map(ResourceId::last_segment);
     RoleAssignment {
@@ -84,9 +84,9 @@ fn requested(aso: &Aso<'_>, object: &Object<'_>) -> Option<Resource> {
         };
         return Some(Resource::Credential(owner_id(object).or_else(named)?, credential(object)));
     }
-    let grant = grant(object, owning_group());
-    let principal_id = aso.value_at(&object.at("spec.principalIdFromConfig")).unwrap_or(grant.principal_id);
-    Some(Resource::Grant(RoleAssignment { principal_id, ..grant }))
+    let assignment = assignment(object, owning_group());
+    let principal_id = aso.value_at(&object.at("spec.principalIdFromConfig")).unwrap_or(assignment.principal_id);
+    Some(Resource::Assignment(RoleAssignment { principal_id, ..assignment }))
 }
 
 fn identity(aso: &Aso<'_>, object: &Object<'_>, group: &ArmId) -> Option<Identity> {

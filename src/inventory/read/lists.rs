@@ -19,8 +19,8 @@ struct Entries {
     identity_groups: HashSet<ArmId>,
     credential_owners: HashSet<ArmId>,
     principals: HashSet<String>,
-    grant_groups: HashSet<ArmId>,
-    grant_subscriptions: HashSet<ArmId>,
+    assignment_groups: HashSet<ArmId>,
+    assignment_subscriptions: HashSet<ArmId>,
     count: usize,
 }
 
@@ -39,7 +39,7 @@ impl Lists {
             list.cover_identities(listing, coverage);
             // az lists one identity's credentials at a time, so a list with those of several was put together.
             list.cover_credentials(has_empty_list || list.credential_owners.len() > 1, listing, coverage);
-            list.cover_grants(listing, coverage);
+            list.cover_assignments(listing, coverage);
         }
     }
 }
@@ -50,8 +50,8 @@ pub(super) fn cover_managed(resources: &[Resource], listing: &Listing, coverage:
     entries.add(resources);
     entries.cover_identities(listing, coverage);
     entries.cover_credentials(true, listing, coverage);
-    for subscription in entries.grant_subscriptions {
-        coverage.add(Listed::Grants, subscription, listing);
+    for subscription in entries.assignment_subscriptions {
+        coverage.add(Listed::Assignments, subscription, listing);
     }
 }
 
@@ -62,10 +62,10 @@ impl Entries {
             match resource {
                 Resource::Identity(identity) => self.identity_groups.extend(identity.id.group_scope()),
                 Resource::Credential(identity, _) => self.credential_owners.extend([identity.clone()]),
-                Resource::Grant(RoleAssignment { principal_id, scope: Some(scope), .. }) => {
+                Resource::Assignment(RoleAssignment { principal_id, scope: Some(scope), .. }) => {
                     self.principals.insert(principal_id.to_lowercase());
-                    self.grant_groups.extend(scope.group_scope());
-                    self.grant_subscriptions.extend(scope.subscription_scope());
+                    self.assignment_groups.extend(scope.group_scope());
+                    self.assignment_subscriptions.extend(scope.subscription_scope());
                 }
                 _ => {}
             }
@@ -90,19 +90,23 @@ impl Entries {
 
     /// `az role assignment list` shows one group with `--resource-group`, one principal with `--assignee`, and
     /// without `--all` nothing below the subscription.
-    fn cover_grants(&self, listing: &Listing, coverage: &mut Coverage) {
+    fn cover_assignments(&self, listing: &Listing, coverage: &mut Coverage) {
         let only_principal = self.principals.iter().next().filter(|_| self.principals.len() == 1);
-        match (self.grant_groups.len(), only_principal) {
+        match (self.assignment_groups.len(), only_principal) {
             (0, _) => {}
-            (1, None) => {
-                self.grant_groups.iter().for_each(|group| coverage.add(Listed::Grants, group.clone(), listing))
-            }
+            (1, None) => self
+                .assignment_groups
+                .iter()
+                .for_each(|group| coverage.add(Listed::Assignments, group.clone(), listing)),
             (_, Some(principal)) => {
-                self.grant_subscriptions.iter().for_each(|it| coverage.add_principal(principal, it.clone(), listing));
+                self.assignment_subscriptions
+                    .iter()
+                    .for_each(|it| coverage.add_principal(principal, it.clone(), listing));
             }
-            (_, None) => {
-                self.grant_subscriptions.iter().for_each(|it| coverage.add(Listed::Grants, it.clone(), listing))
-            }
+            (_, None) => self
+                .assignment_subscriptions
+                .iter()
+                .for_each(|it| coverage.add(Listed::Assignments, it.clone(), listing)),
         }
     }
 }

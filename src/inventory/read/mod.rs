@@ -32,7 +32,7 @@ enum Resource {
     Identity(Identity),
     /// With the ID of its identity.
     Credential(ArmId, FederatedCredential),
-    Grant(RoleAssignment),
+    Assignment(RoleAssignment),
     RoleDefinition(RoleDefinition),
     Vault(ArmId, Vault),
     Subnet(ArmId, Subnet),
@@ -81,7 +81,7 @@ impl Inventory {
         match resource {
             Resource::Identity(identity) => self.add_identity(identity),
             Resource::Credential(identity, credential) => self.add_credential(identity, credential),
-            Resource::Grant(grant) => self.add_grant(grant),
+            Resource::Assignment(assignment) => self.add_assignment(assignment),
             Resource::RoleDefinition(definition) => self.add_role_definition(definition),
             Resource::Vault(id, vault) => self.add_vault(id, vault),
             Resource::Subnet(id, subnet) => self.subnets.extend([(id, subnet)]),

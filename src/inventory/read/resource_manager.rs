@@ -23,7 +23,7 @@ pub(super) fn read_as(id: ArmId, resource: &Json) -> Option<Resource> {
     } else if id.is_of_type(ResourceId::CREDENTIAL) {
         Some(Resource::Credential(id.enclosing(ResourceId::IDENTITY)?, credential(&id, fields)?))
     } else if id.is_of_type(ASSIGNMENT) {
-        grant(&id, fields).map(Resource::Grant)
+        assignment(&id, fields).map(Resource::Assignment)
     } else if id.is_of_type(ResourceId::ROLE_DEFINITION) {
         role_definition(&id, fields).map(Resource::RoleDefinition)
     } else if id.is_of_type(ResourceId::VAULT) {
@@ -56,7 +56,7 @@ fn credential(id: &ArmId, fields: &Json) -> Option<FederatedCredential> {
     })
 }
 
-fn grant(own_id: &ArmId, fields: &Json) -> Option<RoleAssignment> {
+fn assignment(own_id: &ArmId, fields: &Json) -> Option<RoleAssignment> {
     let guid = text(fields, "roleDefinitionId").map(ResourceId::last_segment);
     // An assignment's ID is its scope and two more pairs of segments.
     let scope = id(fields, "scope").or_else(|| own_id.ancestors().nth(2))?;

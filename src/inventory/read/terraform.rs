@@ -60,7 +60,7 @@ fn read(resource_type: &Json, values: &Json) -> Option<Resource> {
             let identity = parent.or_else(|| id(values, "id")?.enclosing(ResourceId::IDENTITY))?;
             Some(Resource::Credential(identity, credential(values)?))
         }
-        "azurerm_role_assignment" => grant(values).map(Resource::Grant),
+        "azurerm_role_assignment" => assignment(values).map(Resource::Assignment),
         "azurerm_role_definition" => role_definition(values).map(Resource::RoleDefinition),
         "azurerm_key_vault" => Some(Resource::Vault(id(values, "id")?, vault(values))),
         "azurerm_key_vault_access_policy" => {
@@ -92,7 +92,7 @@ fn credential(values: &Json) -> Option<FederatedCredential> {
     })
 }
 
-fn grant(values: &Json) -> Option<RoleAssignment> {
+fn assignment(values: &Json) -> Option<RoleAssignment> {
     let guid = text(values, "role_definition_id").map(ResourceId::last_segment);
     Some(RoleAssignment {
         name: owned(values, "name"),

@@ -66,8 +66,8 @@ fn a_remote_chart_counts_as_far_as_its_values_list_a_folder_with_a_cluster() {
     let values = "{default: {server: east}, apps: {shop: {source: {path: shop}, wave: one}, \
         prod: {source: {path: ./prod}, prune: false}}}";
     let kustomization = "helmCharts: [{name: apps, repo: 'https://example.com/charts', valuesFile: values.yaml}]";
-    let places: [(&str, &dyn Fn(&str) -> String, &str); 2] = [
-        ("apps/values.yaml", &str::to_owned, "error build/remote"),
+    let places = [
+        ("apps/values.yaml", &str::to_owned as &dyn Fn(&str) -> String, "error build/remote"),
         ("app.yaml", &remote_chart, "error build/elsewhere"),
     ];
     for (name, holding, finding) in places {

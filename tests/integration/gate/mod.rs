@@ -149,7 +149,9 @@ fn a_cluster_that_moves_out_of_a_deployed_folder_is_removed() {
 
 #[test]
 fn a_cluster_that_leaves_its_management_cluster_is_removed() {
-    let (east, west, prod) = (flux("flux-system", "east"), flux("flux-system", "west"), flux("prod", "prod"));
+    let east = flux("flux-system", "east");
+    let west = flux("flux-system", "west");
+    let prod = flux("prod", "prod");
     let files = [("west/sync.yaml", &*west), ("west/prod.yaml", &*prod), ("prod/a.yaml", &*keyed("v1"))];
     stops(&files, &[("west/prod.yaml", ""), ("archive/prod.yaml", &prod)], REMOVED);
     let both = [&files[..], &[("east/sync.yaml", &*east)]].concat();

@@ -59,7 +59,7 @@ fn check(cluster: &AroCluster<'_, '_>, report: &mut Report) {
     let mut not_checked = 0;
     for (identity, named) in declared.iter().zip(&cluster.aro.identities) {
         let is_settled = has_assignments && is_settled_here(cluster, identity);
-        for wanted in identity.wanted.grants.iter().filter(|_| named.link.id.written().is_some()) {
+        for wanted in identity.wanted.assignments.iter().filter(|_| named.link.id.written().is_some()) {
             let (severity, doubt) = match aro::access(cluster.aro, wanted, &identity.assignments) {
                 None | Some(Access::Granted) => continue,
                 Some(_) if !is_settled => {
@@ -102,7 +102,7 @@ fn is_settled_here(cluster: &AroCluster<'_, '_>, identity: &Declared<'_>) -> boo
 }
 
 fn has_placeholder(identity: &Declared<'_>) -> bool {
-    let mut scopes = identity.assignments.iter().filter_map(|it| it.grant.scope.as_ref());
+    let mut scopes = identity.assignments.iter().filter_map(|it| it.assignment.scope.as_ref());
     scopes.any(|scope| is_unfinished(&scope.to_string()))
 }
 

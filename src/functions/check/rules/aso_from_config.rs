@@ -38,7 +38,9 @@ fn check(index: &Index<'_>, object: &Object<'_>, report: &mut Report) {
 }
 
 fn fault(index: &Index<'_>, reference: &Field<'_>) -> Option<Finding> {
-    let (field, from, aso) = (reference.get("name"), reference.object.item, &index.workloads.aso);
+    let field = reference.get("name");
+    let from = reference.object.item;
+    let aso = &index.workloads.aso;
     let name = field.known()?;
     if aso.config_maps.may_have(from, name) {
         let found = aso.config_maps.find(from, name).filter(|it| it.item.key().is(Kind::CONFIG_MAP))?;

@@ -56,7 +56,9 @@ fn check(_: &Index<'_>, object: &Object<'_>, report: &mut Report) {
         }
     }
     let has = |path| spec.at(path).exists();
-    let (by_name, by_id, role) = (has("owner.name"), has("owner.armId"), spec.get("roleDefinitionReference"));
+    let by_name = has("owner.name");
+    let by_id = has("owner.armId");
+    let role = spec.get("roleDefinitionReference");
     let lacks_kind = object.key().is(aso::ASSIGNMENT) && by_name && !by_id && !has("owner.kind");
     let is_long = |audience: Field<'_>| audience.text().chars().count() > 600;
     let faults = [

@@ -111,8 +111,8 @@ fn check(index: &Index<'_>, report: &mut Report) {
         }
         // Patches alone do not show what is allowed.
         let allowed: &Option<Vec<_>> = allowed.entry(key.clone()).or_insert_with(|| {
-            let is_judged = copies.len() <= MAX_COPIES && copies.iter().any(|it| index.unfinished.is_whole(it));
-            is_judged.then(|| copies.iter().map(|identity| Allowed::by(identity)).collect())
+            let is_checked = copies.len() <= MAX_COPIES && copies.iter().any(|it| index.unfinished.is_whole(it));
+            is_checked.then(|| copies.iter().map(|identity| Allowed::by(identity)).collect())
         });
         let Some(allowed) = allowed.as_ref().filter(|_| !is_open(namespace)) else { continue };
         if !allowed.iter().any(|it| it.may_include(index, namespace)) {

@@ -42,7 +42,9 @@ fn check(_: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
 }
 
 fn fault(chain: &Chain<'_>, field: &Field<'_>) -> Option<Finding> {
-    let (classes, pod, name) = (&chain.workloads.classes, chain.pod.item(), field.text());
+    let classes = &chain.workloads.classes;
+    let pod = chain.pod.item();
+    let name = field.text();
     if name.is_empty() {
         let problem = "this volume names no SecretProviderClass, so the pod would never start";
         return Some(field.finding(&RULE, problem, "set `secretProviderClass`").with_severity(Severity::Error));

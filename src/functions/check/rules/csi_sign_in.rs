@@ -78,7 +78,9 @@ fn no_binding(chain: &Chain<'_>) -> Option<Finding> {
 }
 
 fn credential_fault(chain: &Chain<'_>, field: &Field<'_>) -> Option<Finding> {
-    let (secrets, pod, name) = (&chain.workloads.secrets, chain.pod.item(), field.known()?);
+    let secrets = &chain.workloads.secrets;
+    let pod = chain.pod.item();
+    let name = field.known()?;
     let Some(secret @ Entry { item, .. }) = secrets.find(pod, name) else {
         let other = secrets.namesake(pod, name).filter(|_| !secrets.may_have(pod, name))?;
         let problem = format!("the input has {}, and the kubelet looks in the pod's namespace", other.item.key());

@@ -53,8 +53,8 @@ fn in_pod(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
         match workloads.synced.find(pod, name) {
             Some(secret) if !secret.is_applied_with(pod) => {}
             Some(secret) => {
-                let is_judged = is_first && index.unfinished.is_whole(used.name.object);
-                report.extend(is_judged.then(|| never_made(chain, &used, secret)).flatten());
+                let is_checked = is_first && index.unfinished.is_whole(used.name.object);
+                report.extend(is_checked.then(|| never_made(chain, &used, secret)).flatten());
                 report.extend(used.keys.iter().filter_map(|key| unknown_key(&used, key, secret)));
             }
             None if is_first && !workloads.synced.may_have(pod, name) => {

@@ -84,7 +84,7 @@ fn uncovered(link: &Link<'_>, identity: &IdentityObject<'_>) -> Vec<Finding> {
     let subjects: Vec<_> = subjects.iter().map(String::as_str).collect();
     let finding = |&subject: &&str| {
         let token = Token { issuer: issuer.map(String::as_str), subject, audience: AUDIENCE };
-        let closest = match trust::judge(token, &credentials, &subjects) {
+        let closest = match trust::evaluate(token, &credentials, &subjects) {
             Trust::Accepted(_) => return None,
             Trust::WrongSubject(closest) => credentials.iter().position(|it| it == closest),
             _ => None,

@@ -13,8 +13,8 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 fn in_spec(_: &Index<'_>, object: &Object<'_>, report: &mut Report) {
-    let judged = object.at("spec").entries().filter(|(key, _)| !["tags", "description", "location"].contains(key));
-    judged.for_each(|(_, field)| note(&field, report));
+    let checked = object.at("spec").entries().filter(|(key, _)| !["tags", "description", "location"].contains(key));
+    checked.for_each(|(_, field)| note(&field, report));
 }
 
 fn in_cluster(_: &Index<'_>, cluster: &Object<'_>, report: &mut Report) {

@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::azure::ArmId;
 use crate::azure::is_guid;
-use crate::functions::check::grants::AssignmentKey;
+use crate::functions::check::assignment_key::AssignmentKey;
 use crate::intent::pairing::all_of_kind;
 use crate::workload::aso::{azure_name, guid_of};
 
@@ -54,17 +54,17 @@ fn check(repository: &Repository<'_>, report: &mut Report) {
     // A move to another namespace changes nothing in Azure.
     let anywhere = |assignment: &Object<'_>| Some((guid_of(assignment)?, AssignmentKey::as_if_in("", assignment)?));
     for old in all_of_kind(repository.previous, aso::ASSIGNMENT).map(|it| it.item.open()) {
-        before.extend(AssignmentKey::by(&old).map(|grant| (name_of(&old), grant)));
+        before.extend(AssignmentKey::by(&old).map(|key| (name_of(&old), key)));
         unchanged.extend(anywhere(&old));
     }
     if before.is_empty() {
         return;
     }
-    let by_name: HashMap<_, _> = before.iter().map(|(name, grant)| (name, grant)).collect();
-    let grants: HashSet<_> = before.iter().map(|(_, grant)| grant).collect();
+    let by_name: HashMap<_, _> = before.iter().map(|(name, key)| (name, key)).collect();
+    let keys: HashSet<_> = before.iter().map(|(_, key)| key).collect();
     for placed in all_of_kind(repository.now, aso::ASSIGNMENT) {
         let assignment = placed.item.open();
-        let Some(now) = AssignmentKey::by(&assignment).map(|grant| (name_of(&assignment), grant)) else { continue };
+        let Some(now) = AssignmentKey::by(&assignment).map(|key| (name_of(&assignment), key)) else { continue };
         if before.contains(&now) || anywhere(&assignment).is_some_and(|now| unchanged.contains(&now)) {
             continue;
         }
@@ -73,7 +73,7 @@ fn check(repository: &Repository<'_>, report: &mut Report) {
             let fix = "make it a new object with a new GUID";
             let finding = assignment.at("spec").finding(&RULE, problem, fix).warning_if(may_be_same(old, &now.1));
             report.add(placed.environment.attribute(finding));
-        } else if grants.contains(&now.1) {
+        } else if keys.contains(&now.1) {
             let problem = "this role assignment exists under another GUID, and Azure refuses a second";
             let finding = azure_name(&assignment).finding(&RULE, problem, "keep the old GUID");
             report.add(placed.environment.attribute(finding));

@@ -1,7 +1,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::prelude::*;
-use crate::functions::check::grants::AssignmentKey;
+use crate::functions::check::assignment_key::AssignmentKey;
 
 static RULE: Rule = Rule {
     id: "roles/duplicate-assignment",
@@ -38,9 +38,9 @@ fn check(index: &Index<'_>, report: &mut Report) {
     // A fleet has many, so only their hashes are kept, and those that meet are opened again.
     let (hasher, mut by_hash) = (RandomState::new(), HashMap::new());
     for assignment in index.workloads.aso.distinct(aso::ASSIGNMENT).map(Item::open) {
-        let Some(grant) = AssignmentKey::by(&assignment) else { continue };
-        let earlier = by_hash.insert(hasher.hash_one(&grant), assignment.item);
-        if let Some(other) = earlier.filter(|other| AssignmentKey::by(&other.open()) == Some(grant)).map(Item::key) {
+        let Some(key) = AssignmentKey::by(&assignment) else { continue };
+        let earlier = by_hash.insert(hasher.hash_one(&key), assignment.item);
+        if let Some(other) = earlier.filter(|other| AssignmentKey::by(&other.open()) == Some(key)).map(Item::key) {
             let problem = format!(
                 "{other} grants the same role to the same principal at the same scope, and Azure refuses a second"
             );

@@ -56,7 +56,7 @@ pub(super) const CHECKS: &[Check] = &[Check { rule: &RULE, run: Run::Environment
 
 /// An assignment, and the name of the ResourceGroup that owns it. Such an object does not say its subscription.
 struct Held {
-    grant: RoleAssignment,
+    assignment: RoleAssignment,
     group: Option<String>,
 }
 
@@ -70,7 +70,7 @@ fn check(index: &Index<'_>, report: &mut Report) {
     for links in links.chunk_by(|a, b| a.identity == b.identity) {
         let identity = &aso.identities[&links[0].identity];
         let Some(item) = identity.item else { continue };
-        let read = |it: &Object<'_>| Held { grant: read::aso::grant(it, None), group: aso.group_of(it) };
+        let read = |it: &Object<'_>| Held { assignment: read::aso::assignment(it, None), group: aso.group_of(it) };
         let held: Vec<_> = identity.assignments.iter().map(|item| read(&item.open())).collect();
         let is_whole_story = has_any && (are_all_attributed && !identity.is_adopted || !held.is_empty());
         for link in links {
@@ -88,23 +88,23 @@ fn lacking(link: &Link<'_>, held: &[Held]) -> Vec<String> {
         return Vec::new();
     }
     let mut problems = Vec::new();
-    for grant in intent.grants(link.component) {
-        let mut role = grant.role.to_string();
-        let places: Vec<String> = match grant.purpose {
-            Some(Scope::Vault) => needs::of_kms(intent, &grant)
+    for assignment in intent.assignments(link.component) {
+        let mut role = assignment.role.to_string();
+        let places: Vec<String> = match assignment.purpose {
+            Some(Scope::Vault) => needs::of_kms(intent, &assignment)
                 .into_iter()
                 .filter(|it| lacks_vault(it, held))
                 .map(|it| it.vault)
                 .collect(),
             _ => {
-                let need = needs::of_grant(intent, Some(component), &grant);
+                let need = needs::of_assignment(intent, Some(component), &assignment);
                 let blobs = need.as_ref().and_then(|need| needs::of_blobs(Some(component.id), need));
                 let need = need.into_iter().chain(blobs).find(|need| lacks(need, held));
                 role = need.as_ref().map_or(role, |need| need.role.to_string());
                 need.iter().filter_map(|need| need.scope.name()).map(String::from).collect()
             }
         };
-        let scope = grant.purpose.map_or("its scope", Scope::described);
+        let scope = assignment.purpose.map_or("its scope", Scope::described);
         problems.extend(places.into_iter().map(|place| {
             format!("{} lacks the role {role} on {scope}, `{place}`, so its calls would be denied", link.described())
         }));
@@ -112,24 +112,27 @@ fn lacking(link: &Link<'_>, held: &[Held]) -> Vec<String> {
     problems
 }
 
-fn is_lacking(need: &Need, grants: &[RoleAssignment]) -> bool {
-    matches!(access::judge(need, &Vec::from_iter(grants), &Inventory::default()), Access::Lacking(_))
+fn is_lacking(need: &Need, assignments: &[RoleAssignment]) -> bool {
+    matches!(access::evaluate(need, &Vec::from_iter(assignments), &Inventory::default()), Access::Lacking(_))
 }
 
 fn lacks(need: &Need, held: &[Held]) -> bool {
-    let placed = |Held { grant, group }: &Held| {
+    let placed = |Held { assignment, group }: &Held| {
         let beside_need = || ArmId::parse(&group_scope(need.scope.subscription()?, group.as_ref()?));
-        RoleAssignment { scope: grant.scope.clone().or_else(beside_need), ..grant.clone() }
+        RoleAssignment { scope: assignment.scope.clone().or_else(beside_need), ..assignment.clone() }
     };
     is_lacking(need, &held.iter().map(placed).collect::<Vec<_>>())
 }
 
 /// A vault is known by its name. So a role assignment above any vault may reach it, and one on another vault does not.
 fn lacks_vault(need: &VaultNeed, held: &[Held]) -> bool {
-    held.iter().all(|Held { grant, .. }| match grant.scope.as_ref().and_then(|it| it.enclosing(ResourceId::VAULT)) {
-        Some(vault) if !vault.name().is_some_and(|name| name.eq_ignore_ascii_case(&need.vault)) => true,
-        Some(vault) => is_lacking(&need.at(&vault), std::slice::from_ref(grant)),
-        None => ArmId::parse("/")
-            .is_some_and(|root| is_lacking(&need.at(&root), &[RoleAssignment { scope: None, ..grant.clone() }])),
+    held.iter().all(|Held { assignment, .. }| {
+        match assignment.scope.as_ref().and_then(|it| it.enclosing(ResourceId::VAULT)) {
+            Some(vault) if !vault.name().is_some_and(|name| name.eq_ignore_ascii_case(&need.vault)) => true,
+            Some(vault) => is_lacking(&need.at(&vault), std::slice::from_ref(assignment)),
+            None => ArmId::parse("/").is_some_and(|root| {
+                is_lacking(&need.at(&root), &[RoleAssignment { scope: None, ..assignment.clone() }])
+            }),
+        }
     })
 }

@@ -54,7 +54,7 @@ fn check(index: &Index<'_>, report: &mut Report) {
     for (id, vaults) in read_by {
         let assignments = aso.identities[id].open_assignments();
         let granted: Vec<_> =
-            assignments.iter().map(|it| (it, vault_of(index, it), read::aso::grant(it, None).role)).collect();
+            assignments.iter().map(|it| (it, vault_of(index, it), read::aso::assignment(it, None).role)).collect();
         // A role that may read secrets settles its own vault. At any other scope it may reach every vault.
         let served: HashSet<_> =
             granted.iter().filter(|(.., role)| !only_manages(role)).map(|(_, vault, _)| vault).collect();

@@ -5,7 +5,7 @@ use data_url::DataUrl;
 use flate2::read::GzDecoder;
 
 use super::MACHINE_CONFIG;
-use crate::cluster::kubeconfig::{Verdict, judge_users, mentions_admin};
+use crate::cluster::kubeconfig::{Verdict, classify_users, mentions_admin};
 use crate::config::bootstrap;
 use crate::krm::secret::{self, from_base64};
 use crate::yaml;
@@ -45,7 +45,7 @@ const MAX_UNPACKED_BYTES: u64 = 1 << 20;
 
 fn check(text: &str, field: &Field<'_>, report: &mut Report) {
     let is_admin =
-        |piece: yaml::Piece<'_>| piece.parse().is_ok_and(|tree| judge_users(tree.root()).contains(&Verdict::Admin));
+        |piece: yaml::Piece<'_>| piece.parse().is_ok_and(|tree| classify_users(tree.root()).contains(&Verdict::Admin));
     if text.contains("users") && (mentions_admin(text) || yaml::documents(text).any(is_admin)) {
         let problem = "this holds an admin kubeconfig, so whoever reads it owns the cluster";
         let fix = "use the node bootstrapper's, and revoke this one";

@@ -68,7 +68,7 @@ fn by_identity(
         subject: subject.as_deref().unwrap_or(&account.name),
         audience: sign_in.audience.as_deref().unwrap_or_default(),
     };
-    match trust::judge(token, credentials, &[]) {
+    match trust::evaluate(token, credentials, &[]) {
         Trust::Accepted(_) => None,
         Trust::WrongAudience(closest) => {
             let place = credentials.iter().position(|credential| std::ptr::eq(credential, closest))?;

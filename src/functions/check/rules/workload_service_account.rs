@@ -49,7 +49,7 @@ fn check(index: &Index<'_>, chain: &Chain<'_>, report: &mut Report) {
             Some(
                 field
                     .finding(&RULE, problem, "annotate it with `azure.workload.identity/client-id`")
-                    .note_if(may_be_told(chain)),
+                    .note_if(may_read_client_id_elsewhere(chain)),
             )
         }
         Some(_) => None,
@@ -74,7 +74,7 @@ fn may_know_client_id(chain: &Chain<'_>) -> bool {
 }
 
 /// A controller reads client IDs from the objects that it serves, and an application may from a mounted file.
-fn may_be_told(chain: &Chain<'_>) -> bool {
+fn may_read_client_id_elsewhere(chain: &Chain<'_>) -> bool {
     let name = &chain.pod.item().key().name;
     let has_files = |volume: Field<'_>| ["configMap", "secret", "projected"].iter().any(|it| volume.get(it).exists());
     ["controller", "operator", "manager"].iter().any(|word| name.contains(word))
@@ -99,7 +99,9 @@ fn as_default(chain: &Chain<'_>, field: &Field<'_>, needs_annotation: bool) -> O
 }
 
 fn not_found(chain: &Chain<'_>, field: &Field<'_>) -> Option<Finding> {
-    let (accounts, item, name) = (&chain.workloads.accounts, chain.pod.item(), field.known()?);
+    let accounts = &chain.workloads.accounts;
+    let item = chain.pod.item();
+    let name = field.known()?;
     if let Some(other) = accounts.namesake(item, name).filter(|other| other.value.is_for_azure) {
         let problem = format!("the input has {}, and a pod can use only an account of its namespace", other.item.key());
         return Some(field.finding(&RULE, problem, "put them into one namespace"));

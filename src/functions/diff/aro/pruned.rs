@@ -169,16 +169,20 @@ impl Survey {
             survey.add(item, holds, Vec::new());
         }
         for Declared { wanted, assignments, .. } in declared {
-            let needs = wanted.grants.iter().filter_map(|grant| {
-                Some((grant, (wanted.label.clone(), grant.role.guid().into(), grant.scope.written()?.to_lowercase())))
+            let needs = wanted.assignments.iter().filter_map(|intended| {
+                Some((
+                    intended,
+                    (wanted.label.clone(), intended.role.guid().into(), intended.scope.written()?.to_lowercase()),
+                ))
             });
             let needs: Vec<(_, Need)> = needs.collect();
-            let lacks = |grant, assignments| matches!(aro::access(aro, grant, assignments), Some(Access::Lacking(_)));
+            let lacks =
+                |intended, assignments| matches!(aro::access(aro, intended, assignments), Some(Access::Lacking(_)));
             if intent.configs.iam.is_none() || wanted.existing.grants {
                 survey.unmet.extend(needs.iter().filter(|(it, _)| lacks(it, assignments)).map(|(_, it)| it.clone()));
             }
             for assignment in assignments {
-                let met = needs.iter().filter(|(grant, _)| !lacks(grant, std::slice::from_ref(assignment)));
+                let met = needs.iter().filter(|(intended, _)| !lacks(intended, std::slice::from_ref(assignment)));
                 survey.add(assignment.item, Holds::RoleAssignment, met.map(|(_, need)| need.clone()).collect());
             }
         }

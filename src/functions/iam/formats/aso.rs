@@ -29,7 +29,7 @@ pub struct Object<'p> {
 enum Declared<'p> {
     Identity,
     Credential { credential: &'p PlannedCredential<'p>, wave: isize },
-    Grant(&'p PlannedAssignment<'p>),
+    Assignment(&'p PlannedAssignment<'p>),
 }
 
 /// The same manifests that the function would add to a package.
@@ -57,8 +57,9 @@ pub fn objects<'p>(plan: &'p Plan<'p>, report: &mut Report) -> Vec<Object<'p>> {
         let owners = owners.into_iter().map(|cluster| (cluster, Declared::Identity));
         let credentials = (identity.credentials.iter().zip(1..))
             .map(|(credential, number)| (credential.cluster, Declared::Credential { credential, wave: -number }));
-        let grants = identity.grants.iter().map(|grant| (grant.cluster, Declared::Grant(grant)));
-        for (cluster, part) in owners.chain(credentials).chain(grants) {
+        let assignments =
+            identity.assignments.iter().map(|assignment| (assignment.cluster, Declared::Assignment(assignment)));
+        for (cluster, part) in owners.chain(credentials).chain(assignments) {
             let beside_identity = identity.hand_written.as_ref().map(|it| it.namespace.as_str());
             let Some(namespace) = beside_identity.or_else(|| namespace(cluster, report)) else { continue };
             let key = part.kind().key(namespace, &part.object_name(identity, cluster));
@@ -140,7 +141,7 @@ impl Declared<'_> {
         match self {
             Self::Identity => aso::IDENTITY,
             Self::Credential { .. } => aso::CREDENTIAL,
-            Self::Grant(_) => aso::ASSIGNMENT,
+            Self::Assignment(_) => aso::ASSIGNMENT,
         }
     }
 
@@ -152,7 +153,7 @@ impl Declared<'_> {
                 format!("{}-{infra_id}", credential.name)
             }
             (Self::Credential { credential, .. }, _) => format!("{}-{}", identity.name, credential.name),
-            (Self::Grant(grant), _) => format!("{}-{}", identity.name, identity.short_guid(grant)),
+            (Self::Assignment(assignment), _) => format!("{}-{}", identity.name, identity.short_guid(assignment)),
         };
         aso::object_name(&name)
     }
@@ -188,16 +189,16 @@ impl Object<'_> {
                 };
                 Generated::with_spec(aso::CREDENTIAL, namespace, name, &spec).hinted(&[(SYNC_WAVE, &wave.to_string())])
             }
-            Declared::Grant(grant) => {
+            Declared::Assignment(assignment) => {
                 let spec = AssignmentSpec {
-                    azure_name: &grant.guid,
-                    owner: Reference::ArmId(grant.scope.to_string()),
+                    azure_name: &assignment.guid,
+                    owner: Reference::ArmId(assignment.scope.to_string()),
                     principal_id_from_config: match &identity.hand_written {
                         Some(export) => ConfigMapKey { name: &export.config_map, key: &export.key },
                         None => Exports::to(&owner).principal_id,
                     },
                     principal_type: "ServicePrincipal",
-                    role_definition_reference: Reference::ArmId(grant.role_id()),
+                    role_definition_reference: Reference::ArmId(assignment.role_id()),
                 };
                 Generated::with_spec(aso::ASSIGNMENT, namespace, name, &spec)
             }
@@ -220,7 +221,7 @@ impl Object<'_> {
 
     fn subscription(&self) -> &str {
         match self.part {
-            Declared::Grant(grant) => grant.subscription(),
+            Declared::Assignment(assignment) => assignment.subscription(),
             _ => &self.identity.subscription,
         }
     }

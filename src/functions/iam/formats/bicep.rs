@@ -179,16 +179,16 @@ impl GroupDeployment<'_> {
     fn assignments(&self) -> Vec<String> {
         let mut by_place: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for declared in &self.identities {
-            for grant in &declared.identity.grants {
-                let place = (grant.subscription().to_lowercase(), grant.scope.group().map(str::to_lowercase));
-                by_place.entry(place).or_default().push((declared, grant));
+            for assignment in &declared.identity.assignments {
+                let place = (assignment.subscription().to_lowercase(), assignment.scope.group().map(str::to_lowercase));
+                by_place.entry(place).or_default().push((declared, assignment));
             }
         }
-        by_place.values().filter_map(|grants| self.deployment(grants)).collect()
+        by_place.values().filter_map(|assignments| self.deployment(assignments)).collect()
     }
 
-    fn deployment(&self, grants: &[(&Declared<'_>, &PlannedAssignment<'_>)]) -> Option<String> {
-        let (declared, first) = grants.first()?;
+    fn deployment(&self, assignments: &[(&Declared<'_>, &PlannedAssignment<'_>)]) -> Option<String> {
+        let (declared, first) = assignments.first()?;
         let symbol = identifier(&format!("grants_{}", first.guid));
         let mut text = String::from("#disable-next-line no-deployments-resources\n");
         text += &format!("resource {symbol} 'Microsoft.Resources/deployments@2022-09-01' {}\n", self.opening());
@@ -204,11 +204,11 @@ impl GroupDeployment<'_> {
         text += "  properties: {\n    mode: 'Incremental'\n    template: {\n";
         text += &format!("      '$schema': '{SCHEMAS}/{schema}.json#'\n");
         text += "      contentVersion: '1.0.0.0'\n      resources: [\n";
-        text.extend(grants.iter().map(|(declared, grant)| self.assignment(&declared.symbol, grant)));
+        text.extend(assignments.iter().map(|(declared, assignment)| self.assignment(&declared.symbol, assignment)));
         text += "      ]\n    }\n  }\n";
         // Bicep infers only the order after a principal. A scope is text to it.
-        let principals: HashSet<_> = grants.iter().map(|(declared, _)| &declared.symbol).collect();
-        let scopes = grants.iter().filter_map(|(_, grant)| self.created.get(&grant.scope));
+        let principals: HashSet<_> = assignments.iter().map(|(declared, _)| &declared.symbol).collect();
+        let scopes = assignments.iter().filter_map(|(_, assignment)| self.created.get(&assignment.scope));
         let awaited: BTreeSet<_> = scopes.filter(|symbol| !principals.contains(symbol)).collect();
         let awaited: String = awaited.iter().map(|symbol| format!("    {symbol}\n")).collect();
         if !awaited.is_empty() {
@@ -217,17 +217,17 @@ impl GroupDeployment<'_> {
         Some(text + "}\n")
     }
 
-    fn assignment(&self, symbol: &str, grant: &PlannedAssignment<'_>) -> String {
+    fn assignment(&self, symbol: &str, assignment: &PlannedAssignment<'_>) -> String {
         const INDENT: &str = "          ";
-        let mut text = format!("        // {}\n        {{\n", grant.role);
+        let mut text = format!("        // {}\n        {{\n", assignment.role);
         text += &property(INDENT, "type", "Microsoft.Authorization/roleAssignments");
         text += &property(INDENT, "apiVersion", "2022-04-01");
-        text += &property(INDENT, "name", &grant.guid);
-        if let Some(resource) = grant.scope.below_provider() {
+        text += &property(INDENT, "name", &assignment.guid);
+        if let Some(resource) = assignment.scope.below_provider() {
             text += &property(INDENT, "scope", &resource);
         }
         text += &format!("{INDENT}properties: {{\n");
-        let role = [grant.subscription(), ResourceId::ROLE_DEFINITION, grant.role.guid()].map(string);
+        let role = [assignment.subscription(), ResourceId::ROLE_DEFINITION, assignment.role.guid()].map(string);
         let arguments = role.map(|argument| format!("{INDENT}    {argument}")).join(",\n");
         text += &format!("{INDENT}  roleDefinitionId: subscriptionResourceId(\n{arguments}\n{INDENT}  )\n");
         text +=

@@ -25,7 +25,7 @@ fn identity(identity: &PlannedIdentity<'_>) -> Json {
         "tags": identity.tags,
         "usedBy": identity.users.iter().map(user).collect::<Json>(),
         "credentials": identity.credentials.iter().map(credential).collect::<Json>(),
-        "grants": identity.grants.iter().map(grant).collect::<Json>(),
+        "grants": identity.assignments.iter().map(assignment).collect::<Json>(),
     })
 }
 
@@ -39,12 +39,12 @@ fn credential(credential: &PlannedCredential<'_>) -> Json {
     json!({"name": name, "issuer": issuer, "subject": subject, "audience": audience, "adopted": is_adopted})
 }
 
-fn grant(grant: &PlannedAssignment<'_>) -> Json {
+fn assignment(assignment: &PlannedAssignment<'_>) -> Json {
     json!({
-        "name": grant.guid,
-        "role": grant.role.guid(),
-        "roleName": grant.role.name(),
-        "scope": grant.scope.to_string(),
-        "adopted": grant.is_adopted,
+        "name": assignment.guid,
+        "role": assignment.role.guid(),
+        "roleName": assignment.role.name(),
+        "scope": assignment.scope.to_string(),
+        "adopted": assignment.is_adopted,
     })
 }

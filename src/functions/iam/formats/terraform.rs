@@ -41,12 +41,9 @@ pub fn render(plan: &Plan<'_>) -> Parsed<String> {
             blocks.push(credential_block(identity, credential, previous, &provider));
             previous = Some(credential);
         }
-        blocks.extend(
-            identity
-                .grants
-                .iter()
-                .map(|grant| grant_block(identity, grant, by_id.get(&grant.scope).copied(), &provider)),
-        );
+        blocks.extend(identity.assignments.iter().map(|assignment| {
+            assignment_block(identity, assignment, by_id.get(&assignment.scope).copied(), &provider)
+        }));
     }
     blocks.extend(plan.identities.iter().flat_map(import_blocks));
     blocks.push(output_block(plan));
@@ -135,11 +132,11 @@ fn import_blocks(identity: &PlannedIdentity<'_>) -> Vec<String> {
         let address = format!("{CREDENTIAL}.{}", credential_label(identity, it));
         (address, format!("{id}/federatedIdentityCredentials/{}", it.name))
     });
-    let grants = identity.grants.iter().filter(|it| it.is_adopted).map(|it| {
-        let address = format!("{ASSIGNMENT}.{}", grant_label(identity, it));
+    let assignments = identity.assignments.iter().filter(|it| it.is_adopted).map(|it| {
+        let address = format!("{ASSIGNMENT}.{}", assignment_label(identity, it));
         (address, format!("{}/providers/Microsoft.Authorization/roleAssignments/{}", it.scope, it.guid))
     });
-    let imports = own.into_iter().chain(credentials).chain(grants);
+    let imports = own.into_iter().chain(credentials).chain(assignments);
     imports.map(|(address, id)| block("import", &[&[("to", address), ("id", string(&id))]])).collect()
 }
 
@@ -163,31 +160,32 @@ fn credential_block(
 }
 
 /// `scope` is the identity that the role is assigned on, if it is one of this module, which has to exist first.
-fn grant_block(
+fn assignment_block(
     identity: &PlannedIdentity<'_>,
-    grant: &PlannedAssignment<'_>,
+    assignment: &PlannedAssignment<'_>,
     scope: Option<&PlannedIdentity<'_>>,
     provider: &[Argument],
 ) -> String {
     let arguments = [
-        ("name", string(&grant.guid)),
-        ("scope", string(&grant.scope.to_string())),
-        ("role_definition_id", string(&grant.role_id())),
+        ("name", string(&assignment.guid)),
+        ("scope", string(&assignment.scope.to_string())),
+        ("role_definition_id", string(&assignment.role_id())),
         ("principal_id", format!("{}.principal_id", address(identity))),
         ("principal_type", string("ServicePrincipal")),
     ];
-    let (label, order) = (grant_label(identity, grant), scope.map(|it| ("depends_on", format!("[{}]", address(it)))));
-    let head = format!("# {}\nresource \"{ASSIGNMENT}\" \"{label}\"", grant.role);
+    let (label, order) =
+        (assignment_label(identity, assignment), scope.map(|it| ("depends_on", format!("[{}]", address(it)))));
+    let head = format!("# {}\nresource \"{ASSIGNMENT}\" \"{label}\"", assignment.role);
     let mut text = block(&head, &[provider, &arguments, order.as_slice()]);
-    if grant.is_adopted {
+    if assignment.is_adopted {
         // Whoever made it may have described it, which is no reason to touch it.
         text.insert_str(text.len() - "}\n".len(), "\n  lifecycle {\n    ignore_changes = [description]\n  }\n");
     }
     text
 }
 
-fn grant_label(identity: &PlannedIdentity<'_>, grant: &PlannedAssignment<'_>) -> String {
-    identifier(&format!("{}_{}", identity.name, identity.short_guid(grant)))
+fn assignment_label(identity: &PlannedIdentity<'_>, assignment: &PlannedAssignment<'_>) -> String {
+    identifier(&format!("{}_{}", identity.name, identity.short_guid(assignment)))
 }
 
 /// A cluster refers to no role assignment, so the output makes whatever uses it wait for them.
@@ -197,7 +195,10 @@ fn aro_output_block(plan: &Plan<'_>) -> Option<String> {
     for identity in plan.identities.iter().filter(|it| it.users.iter().any(|user| user.operator.is_some())) {
         awaited += &format!("    {},\n", address(identity));
         awaited.extend(
-            identity.grants.iter().map(|grant| format!("    {ASSIGNMENT}.{},\n", grant_label(identity, grant))),
+            identity
+                .assignments
+                .iter()
+                .map(|assignment| format!("    {ASSIGNMENT}.{},\n", assignment_label(identity, assignment))),
         );
     }
     let (description, value) = (string(ARO_BLOCKS), expression("  ", &json!(blocks)));

@@ -50,18 +50,19 @@ impl<'i> Merger<'i> {
     }
 
     fn add_identity(&mut self, mut identity: PlannedIdentity<'i>) -> Result<(), Collision<'i>> {
-        let (credentials, grants) = (std::mem::take(&mut identity.credentials), std::mem::take(&mut identity.grants));
+        let (credentials, assignments) =
+            (std::mem::take(&mut identity.credentials), std::mem::take(&mut identity.assignments));
         let place = *self.by_id.entry(identity.resource_id().to_lowercase()).or_insert(self.identities.len());
         match self.identities.get_mut(place) {
             Some(known) => share(known, identity)?,
             None => self.identities.push(identity),
         }
         credentials.into_iter().try_for_each(|credential| add_credential(&mut self.identities[place], credential))?;
-        grants.into_iter().try_for_each(|grant| self.add_grant(place, grant))
+        assignments.into_iter().try_for_each(|assignment| self.add_assignment(place, assignment))
     }
 
-    fn add_grant(&mut self, place: usize, grant: PlannedAssignment<'i>) -> Result<(), Collision<'i>> {
-        let PlannedAssignment { guid, role, scope, .. } = &grant;
+    fn add_assignment(&mut self, place: usize, assignment: PlannedAssignment<'i>) -> Result<(), Collision<'i>> {
+        let PlannedAssignment { guid, role, scope, .. } = &assignment;
         if let Some(&(other_place, earlier)) = self.by_guid.get(guid) {
             if other_place == place {
                 return Ok(());
@@ -73,20 +74,22 @@ impl<'i> Merger<'i> {
         // Only the CLI's GUIDs are made of anything but identity, role and scope.
         if identity.has_default_name && identity.users.len() > 1 {
             let is_same = |other: &&PlannedAssignment<'_>| other.role == *role && other.scope == *scope;
-            if let Some(other) = identity.grants.iter().find(is_same) {
+            if let Some(other) = identity.assignments.iter().find(is_same) {
                 let problem = format!("would give `{}` the role {role} on {scope} under two names", identity.name);
                 return Err(Collision { earlier: other.cluster, problem, fix: OWN_IDENTITIES });
             }
         }
-        self.by_guid.insert(guid.clone(), (place, grant.cluster));
-        identity.grants.push(grant);
+        self.by_guid.insert(guid.clone(), (place, assignment.cluster));
+        identity.assignments.push(assignment);
         Ok(())
     }
 }
 
 /// Makes the user of `new` one more user of `known`, which is the same resource in Azure.
 fn share<'i>(known: &mut PlannedIdentity<'i>, new: PlannedIdentity<'i>) -> Result<(), Collision<'i>> {
-    let (earlier, user, name) = (known.first_user().cluster, new.first_user(), &new.name);
+    let earlier = known.first_user().cluster;
+    let user = new.first_user();
+    let name = &new.name;
     let collision = |problem, fix| Err(Collision { earlier, problem, fix });
     if known.has_default_name && new.has_default_name && earlier.intent.id != user.cluster.intent.id {
         let fix = if user.operator.is_some() { OWN_GROUP } else { OWN_INFRA_ID };

@@ -53,7 +53,7 @@ pub struct PlannedIdentity<'i> {
     pub users: Vec<User<'i>>,
     /// Without those that someone else makes.
     pub credentials: Vec<PlannedCredential<'i>>,
-    pub grants: Vec<PlannedAssignment<'i>>,
+    pub assignments: Vec<PlannedAssignment<'i>>,
 }
 
 /// Where a hand-written object exports its identity's principal ID.
@@ -112,7 +112,7 @@ impl<'i> Plan<'i> {
         identities.retain(|identity| identity.first_user().cluster.is_selected);
         for identity in &mut identities {
             identity.credentials.retain(|credential| credential.cluster.is_selected);
-            identity.grants.retain(|grant| grant.cluster.is_selected);
+            identity.assignments.retain(|assignment| assignment.cluster.is_selected);
         }
         Self { identities }
     }
@@ -159,11 +159,12 @@ impl<'i> PlannedIdentity<'i> {
         group_scope(&self.subscription, &self.resource_group)
     }
 
-    /// What tells `grant` from its others in a name. The GUIDs that others chose may all start alike.
-    pub fn short_guid<'g>(&self, grant: &'g PlannedAssignment<'_>) -> &'g str {
-        let start = grant.guid.get(..8).unwrap_or(&grant.guid);
-        let is_shared = grant.is_adopted && self.grants.iter().filter(|it| it.guid.starts_with(start)).count() > 1;
-        if is_shared { &grant.guid } else { start }
+    /// What tells `assignment` from its others in a name. The GUIDs that others chose may all start alike.
+    pub fn short_guid<'g>(&self, assignment: &'g PlannedAssignment<'_>) -> &'g str {
+        let start = assignment.guid.get(..8).unwrap_or(&assignment.guid);
+        let is_shared =
+            assignment.is_adopted && self.assignments.iter().filter(|it| it.guid.starts_with(start)).count() > 1;
+        if is_shared { &assignment.guid } else { start }
     }
 
     pub fn first_user(&self) -> User<'i> {

@@ -65,8 +65,8 @@ impl<'i> Reader<'i, '_> {
         let group = if has_own_guids { self.final_text(&wanted.group, HASHED) } else { self.text(&wanted.group) };
         let credentials = wanted.credentials.iter().filter(|_| !wanted.existing.credentials);
         let credentials = credentials.filter_map(|credential| self.credential(credential, adopted)).collect();
-        let grants = wanted.grants.iter().filter(|_| !wanted.existing.grants);
-        let grants = grants.filter_map(|grant| self.grant(grant, adopted)).collect();
+        let assignments = wanted.assignments.iter().filter(|_| !wanted.existing.grants);
+        let assignments = assignments.filter_map(|assignment| self.assignment(assignment, adopted)).collect();
         let group = self.resource_id(&wanted.group, &group?)?;
         Some(PlannedIdentity {
             name: name?,
@@ -81,7 +81,7 @@ impl<'i> Reader<'i, '_> {
             users: vec![User { cluster: self.cluster, component: wanted.component, operator }],
             hand_written: None,
             credentials,
-            grants,
+            assignments,
         })
     }
 
@@ -119,7 +119,7 @@ impl<'i> Reader<'i, '_> {
         })
     }
 
-    fn grant(
+    fn assignment(
         &mut self,
         wanted: &azure_side::IntendedAssignment,
         adopted: Option<&AdoptedIdentity>,

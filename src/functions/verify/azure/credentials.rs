@@ -2,7 +2,7 @@
 
 use super::expected::{ExpectedCredential, account_of};
 use super::{Cause, Comparison, rules};
-use crate::functions::verify::cure::{self, IdentityRef};
+use crate::functions::verify::az::{self, IdentityRef};
 use crate::inventory::compare::trust::{self, Token, Trust, loosely};
 use crate::inventory::{FederatedCredential, Identity, Listed};
 use crate::krm::{Rule, Severity};
@@ -14,7 +14,7 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity) {
     let credentials = inventory.credentials_of(identity);
     let subjects: Vec<&str> = expected.credentials.iter().map(|it| it.subject.as_str()).collect();
     let verdicts: Vec<_> =
-        expected.credentials.iter().map(|it| (it, trust::judge(it.token(), credentials, &subjects))).collect();
+        expected.credentials.iter().map(|it| (it, trust::evaluate(it.token(), credentials, &subjects))).collect();
     let is_any_accepted = verdicts.iter().any(|(_, trust)| matches!(trust, Trust::Accepted(_)));
     let listing = inventory.coverage.of(Listed::Credentials, &identity.id);
     let is_listed = listing.is_some_and(|listing| !(listing.is_of_one_tool && expected.existing.credentials));
@@ -125,10 +125,10 @@ fn report(
         }
         None => format!("{} has no federated credential for `{account}`", expected.described),
     };
-    let (fix, cure) = match mismatch.own_credential {
+    let (fix, command) = match mismatch.own_credential {
         Some(own) => {
             let token = Token { issuer: token.issuer.or(own.issuer.as_deref()), ..token };
-            ("correct the federated credential", cure::update_credential(IdentityRef::Known(identity), &own.name, token))
+            ("correct the federated credential", az::update_credential(IdentityRef::Known(identity), &own.name, token))
         }
         None => {
             let is_full = credentials.len() >= MAX_CREDENTIALS;
@@ -137,7 +137,7 @@ fn report(
             } else {
                 "add a credential"
             };
-            (fix, cure::create_credential(IdentityRef::Known(identity), &free_name(&wanted.name, credentials), token))
+            (fix, az::create_credential(IdentityRef::Known(identity), &free_name(&wanted.name, credentials), token))
         }
     };
     let found = match mismatch.closest {
@@ -150,7 +150,7 @@ fn report(
         .with_detail("expected", claims(token.issuer, Some(token.subject), token.audience))
         .with_detail("found", found)
         .with_detail("causes", mismatch.fault.code)
-        .with_detail("cure", cure);
+        .with_detail("cure", command);
     comparison.add(mismatch.fault.cause, finding).subject = Some(wanted.subject.clone());
 }
 

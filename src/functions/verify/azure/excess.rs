@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::rules;
-use crate::functions::verify::cure::{self, IdentityRef};
+use crate::functions::verify::az::{self, IdentityRef};
 use crate::intent::Intent;
 use crate::inventory::audit::{Access, Audited, Entry, Fleet, Status, User, WantedAssignment, audit};
 use crate::inventory::{Identity, Inventory, Listed};
@@ -44,10 +44,10 @@ impl Excess<'_> {
                 let found = format!("the federated credential `{}` of `{name}`, for {issuer}", credential.name);
                 (self.place(&rules::EXTRA_CREDENTIAL, problem, "delete the federated credential"))
                     .with_detail("found", found)
-                    .with_detail("cure", cure::delete_credential(self.identity, &credential.name))
+                    .with_detail("cure", az::delete_credential(self.identity, &credential.name))
             }
-            Access::Assignment(grant) => {
-                let scope = grant.scope.as_ref()?;
+            Access::Assignment(assignment) => {
+                let scope = assignment.scope.as_ref()?;
                 let overlaps = |it: &&WantedAssignment| {
                     it.scope
                         .as_ref()
@@ -66,13 +66,13 @@ impl Excess<'_> {
                     if scope.group().is_none() && scope.subscription().is_some() { "the subscription " } else { "" };
                 let problem = format!(
                     "{who} has the role {} on {place}`{}`, and no manifest asks for that",
-                    grant.role,
+                    assignment.role,
                     scope.name().unwrap_or("/")
                 );
-                let removal = grant.id().map(|id| cure::delete_assignment(&id));
+                let removal = assignment.id().map(|id| az::delete_assignment(&id));
                 let commands: Vec<_> = replacements.into_iter().chain(removal).collect();
                 (self.place(&rules::EXTRA_ROLE, problem, &fix))
-                    .with_detail("found", format!("{} on {scope} for `{name}`", grant.role))
+                    .with_detail("found", format!("{} on {scope} for `{name}`", assignment.role))
                     .with_detail("cure", commands.join(" && "))
             }
             Access::Policy(vault, permissions) => {
@@ -82,7 +82,7 @@ impl Excess<'_> {
                 );
                 (self.place(&rules::EXTRA_ROLE, problem, "delete the access policy"))
                     .with_detail("found", format!("{} in {vault} for `{name}`", permissions.join(", ")))
-                    .with_detail("cure", cure::delete_policy(self.identity, vault))
+                    .with_detail("cure", az::delete_policy(self.identity, vault))
             }
             Access::Unlisted(_) | Access::WantedCredential(_) | Access::WantedAssignment(_) => return None,
         };
@@ -106,13 +106,8 @@ impl Excess<'_> {
     }
 
     fn create(&self, wanted: &WantedAssignment) -> Option<String> {
-        let name = wanted.name.as_deref().filter(|name| self.inventory.grant_named(name).is_none());
-        Some(cure::create_assignment(
-            IdentityRef::Known(self.identity),
-            &wanted.role,
-            wanted.scope.as_ref().ok()?,
-            name,
-        ))
+        let name = wanted.name.as_deref().filter(|name| self.inventory.assignment_named(name).is_none());
+        Some(az::create_assignment(IdentityRef::Known(self.identity), &wanted.role, wanted.scope.as_ref().ok()?, name))
     }
 }
 
@@ -131,16 +126,16 @@ fn leftover(audited: &Audited<'_>, identity: &Identity, inventory: &Inventory) -
     for entry in &audited.entries {
         match &entry.access {
             Access::Credential(credential) => found.extend(credential.issuer.as_ref().map(|it| format!("trusts {it}"))),
-            Access::Assignment(grant) => {
-                found.extend(grant.scope.as_ref().map(|scope| format!("{} on {scope}", grant.role)));
-                commands.extend(grant.id().map(|id| cure::delete_assignment(&id)));
+            Access::Assignment(assignment) => {
+                found.extend(assignment.scope.as_ref().map(|scope| format!("{} on {scope}", assignment.role)));
+                commands.extend(assignment.id().map(|id| az::delete_assignment(&id)));
             }
-            Access::Policy(vault, _) => commands.push(cure::delete_policy(identity, vault)),
+            Access::Policy(vault, _) => commands.push(az::delete_policy(identity, vault)),
             Access::Unlisted(_) | Access::WantedCredential(_) | Access::WantedAssignment(_) => {}
         }
     }
     found.dedup();
-    commands.push(cure::delete_identity(identity));
+    commands.push(az::delete_identity(identity));
     let problem =
         format!("the identity `{}` was made for a cluster, and no cluster in the input uses it", identity.name());
     let fix = format!("if that cluster is gone, delete it with its role assignments; {ACCEPT}");

@@ -31,7 +31,7 @@ pub struct Expected {
     pub tenant: Option<(String, Location)>,
     pub credentials: Vec<ExpectedCredential>,
     /// Each with the GUID that `iam` gives the assignment.
-    pub grants: Vec<(Need, Option<String>)>,
+    pub assignments: Vec<(Need, Option<String>)>,
     pub vaults: Vec<(VaultNeed, Option<String>)>,
     /// What it needs besides, and Git does not spell out.
     pub unknown: Vec<Unknown>,
@@ -105,7 +105,7 @@ impl Expected {
             imported_into: is_importable.then(|| intent.id.clone()),
             ..Self::at(&identity.label, location.clone())
         };
-        expected.add_grants(intent, identity.component, &identity.grants);
+        expected.add_assignments(intent, identity.component, &identity.assignments);
         if let Some(vault) = vault {
             match needs::of_secrets(intent) {
                 Some(need) => expected.vaults.push((need, None)),
@@ -129,7 +129,7 @@ impl Expected {
             has_default_name: false,
             tenant: None,
             credentials: Vec::new(),
-            grants: Vec::new(),
+            assignments: Vec::new(),
             vaults: Vec::new(),
             unknown: Vec::new(),
             is_exact: false,
@@ -139,22 +139,22 @@ impl Expected {
         }
     }
 
-    fn add_grants(&mut self, intent: &Intent, component: Option<&Component>, grants: &[IntendedAssignment]) {
-        for grant in grants {
-            let name = text(&grant.name).filter(|_| self.is_exact);
-            if grant.purpose == Some(Scope::Vault) {
-                self.add_kms(intent, grant, name.as_deref());
+    fn add_assignments(&mut self, intent: &Intent, component: Option<&Component>, assignments: &[IntendedAssignment]) {
+        for assignment in assignments {
+            let name = text(&assignment.name).filter(|_| self.is_exact);
+            if assignment.purpose == Some(Scope::Vault) {
+                self.add_kms(intent, assignment, name.as_deref());
                 continue;
             }
-            let Some(need) = needs::of_grant(intent, component, grant) else {
+            let Some(need) = needs::of_assignment(intent, component, assignment) else {
                 let unnamed =
                     if intent.aro.is_some() { "the scope of a role" } else { "the scope of an extra role assignment" };
-                self.add_unknown(grant.purpose.map_or(unnamed, Scope::described), &grant.scope);
+                self.add_unknown(assignment.purpose.map_or(unnamed, Scope::described), &assignment.scope);
                 continue;
             };
             match VaultNeed::of(&need) {
                 Some(vault) => self.vaults.push((vault, name)),
-                None => self.grants.push((need, name)),
+                None => self.assignments.push((need, name)),
             }
         }
         let is_hsm = intent.encryption.azure_kms().is_some_and(|kms| kms.is_managed_hsm.known() == Some(&true));
@@ -167,8 +167,8 @@ impl Expected {
         }
     }
 
-    fn add_kms(&mut self, intent: &Intent, grant: &IntendedAssignment, name: Option<&str>) {
-        for need in needs::of_kms(intent, grant) {
+    fn add_kms(&mut self, intent: &Intent, assignment: &IntendedAssignment, name: Option<&str>) {
+        for need in needs::of_kms(intent, assignment) {
             let name = name.filter(|_| need.id.is_some()).map(String::from);
             self.vaults.push((need, name));
         }

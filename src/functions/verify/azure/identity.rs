@@ -3,7 +3,7 @@
 use super::expected::Expected;
 use super::{Cause, Comparison, FILL_IN, rules};
 use crate::azure::{ArmId, is_guid};
-use crate::functions::verify::cure;
+use crate::functions::verify::az;
 use crate::inventory::compare::trust::{self, Trust};
 use crate::inventory::{Identity, Inventory, Listed};
 use crate::krm::{FieldState, Finding, Severity};
@@ -62,7 +62,7 @@ pub(super) fn find<'i>(comparison: &mut Comparison<'_, 'i>, usual_group: Option<
 
 fn is_trusted(expected: &Expected, identity: &Identity, inventory: &Inventory) -> bool {
     let credentials = inventory.credentials_of(identity);
-    expected.credentials.iter().any(|it| matches!(trust::judge(it.token(), credentials, &[]), Trust::Accepted(_)))
+    expected.credentials.iter().any(|it| matches!(trust::evaluate(it.token(), credentials, &[]), Trust::Accepted(_)))
 }
 
 fn report_client_id(
@@ -152,7 +152,7 @@ fn report_absent(comparison: &mut Comparison<'_, '_>, usual_group: Option<&ArmId
         .with_detail("expected", wanted)
         .with_detail("found", format!("none in {group}, as listed in {}", listing.file))
         .with_detail("causes", UNKNOWN_CLIENT)
-        .with_detail("cure", cure::create_identity(name, group, expected.region.as_deref()));
+        .with_detail("cure", az::create_identity(name, group, expected.region.as_deref()));
     comparison.add(Cause::UnknownClient, finding);
 }
 

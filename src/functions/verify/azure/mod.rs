@@ -1,9 +1,9 @@
 //! `verify --azure`: each identity that Git names, against the inventory.
 
+mod assignments;
 mod credentials;
 pub mod excess;
 pub mod expected;
-mod grants;
 mod identity;
 mod issuer;
 mod principal;
@@ -17,8 +17,8 @@ use crate::intent::aro::Aro;
 use crate::intent::{ClusterId, ComponentIntent, Intent, Value};
 use crate::inventory::Inventory;
 use crate::krm::{FieldState, Finding, Location, Severity, shell};
+use assignments::Wanted;
 use expected::Expected;
-use grants::Wanted;
 
 const FILL_IN: &str = "verify the manifests as they are applied, with every value filled in";
 const HSM_PROBLEM: &str = "a Managed HSM keeps its own role assignments, so access to the key is not verified";
@@ -60,7 +60,7 @@ pub enum Cause {
     Issuer,
     Subject,
     Audience,
-    Grant,
+    Role,
     VaultAccess,
     IssuerDocuments,
     NotVerified,
@@ -169,12 +169,12 @@ impl<'d> Comparison<'_, 'd> {
         let Some(identity) = identity::find(self, usual_group) else { return };
         credentials::check(self, identity);
         principal::check(self, identity);
-        for (need, name) in &expected.grants {
+        for (need, name) in &expected.assignments {
             let is_certain = expected.is_exact && need.is_confirmed();
             let (need, name) = (need.clone(), name.as_deref());
             let wanted = Wanted { need, name, code: "AuthorizationFailed", is_certain };
-            grants::check(self, identity, &wanted);
-            grants::check_blobs(self, identity, &wanted);
+            assignments::check(self, identity, &wanted);
+            assignments::check_blobs(self, identity, &wanted);
         }
         for (need, name) in &expected.vaults {
             vault::check(self, identity, need, name.as_deref());

@@ -2,19 +2,19 @@
 
 use super::{Cause, Comparison, rules};
 use crate::azure::ArmId;
-use crate::functions::verify::cure::{self, IdentityRef};
+use crate::functions::verify::az::{self, IdentityRef};
 use crate::inventory::Identity;
 use crate::krm::Finding;
 
 pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity) {
     let (expected, inventory) = (comparison.expected, comparison.inventory());
-    for grant in inventory.grants_to(&identity.client_id) {
-        let Some(scope) = &grant.scope else { continue };
-        let what = format!("the role {} on `{}`", grant.role, scope.name().unwrap_or("/"));
-        let create = cure::create_assignment(IdentityRef::Known(identity), &grant.role, scope, None);
-        let delete = grant.id().map(|id| format!(" && {}", cure::delete_assignment(&id))).unwrap_or_default();
+    for assignment in inventory.assignments_to(&identity.client_id) {
+        let Some(scope) = &assignment.scope else { continue };
+        let what = format!("the role {} on `{}`", assignment.role, scope.name().unwrap_or("/"));
+        let create = az::create_assignment(IdentityRef::Known(identity), &assignment.role, scope, None);
+        let delete = assignment.id().map(|id| format!(" && {}", az::delete_assignment(&id))).unwrap_or_default();
         let finding = misdirected(comparison, identity, &what).with_detail("cure", create + &delete);
-        add(comparison, Cause::Grant, finding, scope);
+        add(comparison, Cause::Role, finding, scope);
     }
     for (need, _) in &expected.vaults {
         let Some((vault, id)) = inventory.vault(&need.vault).zip(inventory.vault_id(&need.vault)) else { continue };

@@ -1,9 +1,9 @@
 //! Checks that an identity may use a vault, which either roles or the vault's access policies decide.
 
-use super::grants::{self, Wanted};
+use super::assignments::{self, Wanted};
 use super::{Cause, Comparison, rules};
 use crate::azure::{ArmId, is_guid};
-use crate::functions::verify::cure::{self, IdentityRef};
+use crate::functions::verify::az::{self, IdentityRef};
 use crate::inventory::compare::needs::{VaultNeed, VaultObjects};
 use crate::inventory::{Identity, Vault};
 use crate::krm::{Severity, shell};
@@ -34,7 +34,11 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
     }
     // Where nobody has a role on the vault, it may well use policies.
     let is_certain = comparison.expected.is_exact && (uses_roles.is_some() || dumped_id.is_some());
-    grants::check(comparison, identity, &Wanted { need: wanted.at(id), name, code: "ForbiddenByRbac", is_certain });
+    assignments::check(
+        comparison,
+        identity,
+        &Wanted { need: wanted.at(id), name, code: "ForbiddenByRbac", is_certain },
+    );
 }
 
 fn check_tenant(comparison: &mut Comparison<'_, '_>, identity: &Identity, id: &ArmId, vault: &Vault) {
@@ -89,12 +93,12 @@ fn check_policies(
         lacking.join(" and "),
     );
     let found = if held.is_empty() { format!("no {noun} permissions") } else { format!("only {}", held.join(", ")) };
-    let cure =
-        cure::set_policy(IdentityRef::Known(identity), id, &format!("--{noun}-permissions"), &[held, lacking].concat());
+    let command =
+        az::set_policy(IdentityRef::Known(identity), id, &format!("--{noun}-permissions"), &[held, lacking].concat());
     let finding = (comparison.expected.place(&rules::VAULT_ACCESS, problem, "add an access policy"))
         .with_detail("expected", format!("the {noun} permissions {} for {principal_id}", needed.join(", ")))
         .with_detail("found", found)
         .with_detail("causes", "AccessDenied")
-        .with_detail("cure", cure);
+        .with_detail("cure", command);
     comparison.add(Cause::VaultAccess, finding).scope = Some(id.clone());
 }

@@ -48,7 +48,7 @@ pub struct SeenToken<'t> {
 }
 
 impl<'e> Workload<'e> {
-    pub fn all_in(environment: &'e Environment<'e>) -> Vec<Self> {
+    pub fn all_in(environment: &'e Environment<'_>) -> Vec<Self> {
         let package = &environment.package;
         let sign_ins = workload::survey(package, |workloads| workloads.sign_ins().to_vec());
         // HyperShift makes an AzureClusterIdentity for each cluster, which is verified with that cluster.

@@ -18,7 +18,7 @@ struct Queries {
     /// By subscription: the client IDs and names of the identities whose credentials are compared.
     identities: BTreeMap<String, BTreeSet<String>>,
     /// Subscriptions.
-    grants: BTreeSet<String>,
+    assignments: BTreeSet<String>,
     /// The subscription of each vault.
     vaults: BTreeMap<String, String>,
     /// The IDs of those of ARO HCP clusters.
@@ -49,7 +49,7 @@ pub(super) fn part(clusters: &[&Intent], workloads: &[Workload<'_>]) -> ScriptSe
         let wanted: String = wanted.iter().map(|word| format!(" \\\n    {}", quote(word))).collect();
         commands.push(command(["identities", subscription]) + &wanted);
     }
-    commands.extend(queries.grants.iter().map(|subscription| command(["grants", subscription])));
+    commands.extend(queries.assignments.iter().map(|subscription| command(["grants", subscription])));
     commands.extend(queries.vaults.iter().map(|(name, subscription)| command(["vault", name, subscription])));
     commands.extend(queries.subnets.iter().map(|id| command(["subnet", id])));
     commands.extend((1..).zip(&queries.issuers).map(|(number, url)| command(["issuer", &number.to_string(), url])));
@@ -83,10 +83,10 @@ impl Queries {
         let wanted = self.identities.entry(subscription_of(identity.group.as_ref())).or_default();
         // One that needs no federated credential or role may have some all the same.
         wanted.extend(identity.client_id.iter().chain(&identity.name).cloned());
-        self.grants.insert(subscription_of(identity.group.as_ref()));
-        self.grants.extend(identity.grants.iter().map(|(need, _)| subscription_of(Some(&need.scope))));
+        self.assignments.insert(subscription_of(identity.group.as_ref()));
+        self.assignments.extend(identity.assignments.iter().map(|(need, _)| subscription_of(Some(&need.scope))));
         for (need, _) in &identity.vaults {
-            self.grants.insert(subscription_of(need.id.as_ref()));
+            self.assignments.insert(subscription_of(need.id.as_ref()));
             self.vaults.insert(need.vault.to_lowercase(), subscription_of(need.id.as_ref()));
         }
     }

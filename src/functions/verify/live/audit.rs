@@ -46,7 +46,7 @@ impl<'a> Audit<'a> {
     }
 
     /// The dumped object, or `None` with its absence on record.
-    pub fn find(&mut self, key: &Key, cure: impl FnOnce() -> Option<String>) -> Option<&'a Item<'a>> {
+    pub fn find(&mut self, key: &Key, command: impl FnOnce() -> Option<String>) -> Option<&'a Item<'a>> {
         let found = self.dump.get(key);
         if found.is_none() && self.dump.was_queried(key) {
             let problem = format!("{key} does not exist");
@@ -54,7 +54,7 @@ impl<'a> Audit<'a> {
                 .with_detail("expected", key.to_string())
                 .with_detail("found", NOTHING)
                 .with_detail("causes", "what needs it does not start, or cannot sign in");
-            finding.details.extend(cure().map(|command| ("cure", command)));
+            finding.details.extend(command().map(|command| ("cure", command)));
             self.add(finding);
         } else if found.is_none() {
             self.not_dumped(format!("{} {}", key.kind, key.name));

@@ -30,17 +30,17 @@ const CONDITIONS: [Known; 7] = [
     known("EtcdDataEncryptionUpToDate", Severity::Info, "some of etcd's data is still under the earlier key"),
 ];
 
-pub(super) fn judge(audit: &mut Audit<'_>, cluster: &Object<'_>) {
+pub(super) fn check(audit: &mut Audit<'_>, cluster: &Object<'_>) {
     let conditions = cluster.at("status.conditions");
     if conditions.items().next().is_none() {
         let problem = format!("the conditions of {} are not verified, since it has none", cluster.key());
         let finding = conditions.finding(&NOT_VERIFIED, problem, "dump it again once HyperShift has reconciled it");
         audit.add(finding.with_severity(Severity::Info));
     }
-    conditions.items().for_each(|condition| judge_one(audit, &condition));
+    conditions.items().for_each(|condition| check_one(audit, &condition));
 }
 
-fn judge_one(audit: &mut Audit<'_>, condition: &Field<'_>) {
+fn check_one(audit: &mut Audit<'_>, condition: &Field<'_>) {
     let [name, status, reason, message] = ["type", "status", "reason", "message"].map(|key| condition.get(key).text());
     let healthy = if name.ends_with("Degraded") || name.ends_with("Failing") { "False" } else { "True" };
     if status == healthy {

@@ -31,12 +31,12 @@ fn enforced_selectors(dump: &Dump<'_>, operation: &str) -> Vec<ClusterSelector> 
     let denies = |binding: &Object<'_>| binding.at("spec.validationActions").items().any(|it| it.text() == "Deny");
     let enforced: HashSet<_> =
         dump.of_kind(BINDING).filter(denies).map(|binding| binding.at("spec.policyName").text().to_owned()).collect();
-    let judges = |policy: &Object<'_>| {
+    let covers = |policy: &Object<'_>| {
         let mut rules = policy.at("spec.matchConstraints.resourceRules").items();
         rules.any(|rule| rule.get("operations").items().any(|it| it.text() == operation))
     };
     let selector = |policy: Object<'_>| {
         serde_json::from_str(policy.at("metadata.annotations").get(SELECTOR_ANNOTATION).text()).ok()
     };
-    dump.of_kind(POLICY).filter(|it| enforced.contains(&it.key().name) && judges(it)).filter_map(selector).collect()
+    dump.of_kind(POLICY).filter(|it| enforced.contains(&it.key().name) && covers(it)).filter_map(selector).collect()
 }

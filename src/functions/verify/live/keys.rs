@@ -85,17 +85,17 @@ impl Keys {
             let is_taken = pod::containers(&pod.spec).any(|it| it.get("name").text() == slot.name);
             // Unless the encryption config already names the key, the other one is what etcd's data is under.
             let is_configured = providers.iter().any(|provider| provider.name == self.provider_name(key));
-            let cure = match other {
+            let command = match other {
                 Some(other) => is_configured.then(|| serve(&other.container, key)),
                 None if is_taken => Some(kubectl::restart_operator(pod.key)),
                 None => Some(pod.add_sidecar(slot)),
             };
             let field = other.map_or(pod.spec.get("containers"), |other| other.container.get("name"));
-            let mut finding = (field.finding(&KMS_KEY, problem, if cure.is_some() { TAKE_CARE } else { ROTATE }))
+            let mut finding = (field.finding(&KMS_KEY, problem, if command.is_some() { TAKE_CARE } else { ROTATE }))
                 .with_detail("expected", format!("{key}, in `{}`", slot.name))
                 .with_detail("found", listed(sidecars.iter().map(described)))
                 .with_detail("causes", UNREADABLE_DATA);
-            finding.details.extend(cure.map(|command| ("cure", command)));
+            finding.details.extend(command.map(|command| ("cure", command)));
             audit.add(finding);
         }
         spare.into_iter().for_each(|sidecar| self.report_spare(audit, sidecar));

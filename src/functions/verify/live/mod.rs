@@ -30,7 +30,7 @@ use pods::Pod;
 use rules::{MISSING, NOT_VERIFIED};
 use wanted::Wanted;
 
-const DRIFT_REMEDY: &str = "patch it; if an operator undoes that, it is writing from another HostedCluster than Git's";
+const DRIFT_FIX: &str = "patch it; if an operator undoes that, it is writing from another HostedCluster than Git's";
 
 /// `issuers` has the key sets that were dumped.
 pub(super) fn compare(
@@ -115,7 +115,7 @@ fn compare_cluster(audit: &mut Audit<'_>, wanted: &Wanted, applied: Option<&Inte
         Some(applied) => hosted_cluster::compare(audit, applied, &object),
         None => audit.not_dumped("a HostedCluster of this name that is on Azure".into()),
     }
-    conditions::judge(audit, &object);
+    conditions::check(audit, &object);
 }
 
 fn compare_control_plane(

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 use super::mismatch::{self, Mismatch, is_open};
 use super::rules::OBJECT;
 use super::wanted::WantedObject;
-use super::{Audit, DRIFT_REMEDY, kubectl};
+use super::{Audit, DRIFT_FIX, kubectl};
 use crate::azure::cloud_config;
 use crate::krm::secret::{self, Confidential};
 use crate::krm::{Field, Item, Kind, Object};
@@ -126,11 +126,11 @@ fn class_objects(text: &str) -> String {
     settings.join(", ")
 }
 
-fn report(audit: &mut Audit<'_>, field: &Field<'_>, mismatches: &[Mismatch], cure: impl FnOnce() -> String) {
+fn report(audit: &mut Audit<'_>, field: &Field<'_>, mismatches: &[Mismatch], command: impl FnOnce() -> String) {
     if !mismatches.is_empty() {
         let problem = format!("{} has another {} than Git gives", field.object.key(), mismatch::names(mismatches));
         audit.add(
-            mismatch::detailed(field.finding(&OBJECT, problem, DRIFT_REMEDY), mismatches).with_detail("cure", cure()),
+            mismatch::detailed(field.finding(&OBJECT, problem, DRIFT_FIX), mismatches).with_detail("cure", command()),
         );
     }
 }

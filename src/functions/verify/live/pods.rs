@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::mismatch::{self, Mismatch, NO_SIGN_IN, NOTHING, is_open};
 use super::rules::POD;
-use super::{Audit, DRIFT_REMEDY, kubectl};
+use super::{Audit, DRIFT_FIX, kubectl};
 use crate::krm::pod::{self, Container, EnvVar, PodAdditions, VolumeMount};
 use crate::krm::{Field, Key};
 
@@ -62,8 +62,8 @@ impl<'t> Pod<'t> {
         for (flag, value) in flags {
             let found = pod::flag_value(live, flag);
             if let Some(mismatch) = Mismatch::between(flag, value, found.as_ref().map_or("", |(_, value)| value)) {
-                let cure = kubectl::edit_arguments(live, vec![set_flag(live, flag, value)]);
-                self.report(audit, live, found.as_ref().map_or(live, |(word, _)| word), mismatch, cure);
+                let command = kubectl::edit_arguments(live, vec![set_flag(live, flag, value)]);
+                self.report(audit, live, found.as_ref().map_or(live, |(word, _)| word), mismatch, command);
             }
         }
         env.iter().for_each(|variable| self.compare_variable(audit, live, variable));
@@ -81,8 +81,8 @@ impl<'t> Pod<'t> {
         let text = found.as_ref().map_or("", |entry| entry.get("value").text());
         if let Some(mismatch) = Mismatch::between(variable.name, value, text) {
             let entry = json!({"name": live.get("name").text(), "env": [wanted]});
-            let cure = kubectl::merge_into_pod(self.key, json!({live.name(): [entry]}));
-            self.report(audit, live, found.as_ref().unwrap_or(live), mismatch, cure);
+            let command = kubectl::merge_into_pod(self.key, json!({live.name(): [entry]}));
+            self.report(audit, live, found.as_ref().unwrap_or(live), mismatch, command);
         }
     }
 
@@ -100,8 +100,9 @@ impl<'t> Pod<'t> {
         });
         if let Some(mismatch) = Mismatch::between(mount.mount_path, &expected, &found) {
             let entry = json!({"name": live.get("name").text(), "volumeMounts": [mount]});
-            let cure = kubectl::merge_into_pod(self.key, json!({live.name(): [entry], "volumes": [replacing(volume)]}));
-            self.report(audit, live, found_volume.as_ref().unwrap_or(live), mismatch, cure);
+            let command =
+                kubectl::merge_into_pod(self.key, json!({live.name(): [entry], "volumes": [replacing(volume)]}));
+            self.report(audit, live, found_volume.as_ref().unwrap_or(live), mismatch, command);
         }
     }
 
@@ -115,7 +116,7 @@ impl<'t> Pod<'t> {
         };
         if let Some(mismatch) = Mismatch::between("account", account, field.text()) {
             let problem = format!("{} runs as another service account than its release gives", self.key);
-            let finding = mismatch::detailed(field.finding(&POD, problem, DRIFT_REMEDY), &[mismatch]);
+            let finding = mismatch::detailed(field.finding(&POD, problem, DRIFT_FIX), &[mismatch]);
             audit.add(
                 finding.with_detail("cure", kubectl::merge_into_pod(self.key, json!({"serviceAccountName": account}))),
             );
@@ -130,14 +131,13 @@ impl<'t> Pod<'t> {
             if aliases.items().flat_map(|it| it.get("hostnames").items()).any(|name| name.text() == host) {
                 continue;
             }
-            let cure = match is_open(&alias.ip) {
+            let command = match is_open(&alias.ip) {
                 true => kubectl::restart_operator(self.key),
                 false => kubectl::merge_into_pod(self.key, json!({"hostAliases": [alias]})),
             };
-            let finding =
-                aliases.finding(&POD, format!("{} has no alias for its private vault", self.key), DRIFT_REMEDY);
+            let finding = aliases.finding(&POD, format!("{} has no alias for its private vault", self.key), DRIFT_FIX);
             let finding = finding.with_detail("expected", host).with_detail("found", NOTHING);
-            audit.add(finding.with_detail("causes", "ForbiddenByConnection").with_detail("cure", cure));
+            audit.add(finding.with_detail("causes", "ForbiddenByConnection").with_detail("cure", command));
         }
     }
 
@@ -158,12 +158,12 @@ impl<'t> Pod<'t> {
         kubectl::merge_into_pod(self.key, patch)
     }
 
-    fn report_absent(&self, audit: &mut Audit<'_>, container: &str, cure: String) {
+    fn report_absent(&self, audit: &mut Audit<'_>, container: &str, command: String) {
         let problem = format!("{} has no container `{container}`", self.key);
         let found: Vec<_> = pod::containers(&self.spec).map(|it| it.get("name").text()).collect();
-        let finding = self.spec.get("containers").finding(&POD, problem, DRIFT_REMEDY);
+        let finding = self.spec.get("containers").finding(&POD, problem, DRIFT_FIX);
         let finding = finding.with_detail("expected", container).with_detail("found", found.join(", "));
-        audit.add(finding.with_detail("causes", NO_SIGN_IN).with_detail("cure", cure));
+        audit.add(finding.with_detail("causes", NO_SIGN_IN).with_detail("cure", command));
     }
 
     fn report(
@@ -172,12 +172,12 @@ impl<'t> Pod<'t> {
         container: &Field<'_>,
         field: &Field<'_>,
         mismatch: Mismatch,
-        cure: String,
+        command: String,
     ) {
         let (container, name) = (container.get("name").text(), &mismatch.name);
         let problem = format!("`{container}` of {} has another `{name}` than Git gives", self.key);
         audit
-            .add(mismatch::detailed(field.finding(&POD, problem, DRIFT_REMEDY), &[mismatch]).with_detail("cure", cure));
+            .add(mismatch::detailed(field.finding(&POD, problem, DRIFT_FIX), &[mismatch]).with_detail("cure", command));
     }
 }
 

@@ -33,8 +33,8 @@ fn leads_to(discrepancy: &Discrepancy, refusal: Refusal) -> bool {
         Refusal::UnknownClient => &[UnknownClient, WrongKindOfId, OtherTenant],
         Refusal::Tenant => &[OtherTenant],
         Refusal::IssuerUnreachable | Refusal::SigningKey => &[IssuerDocuments],
-        Refusal::Grant | Refusal::VaultGrant | Refusal::StorageRole => &[Grant],
-        Refusal::InFlight | Refusal::RequiredPermissions | Refusal::Unverified | Refusal::FailedCluster => &[Grant],
+        Refusal::Role | Refusal::VaultRole | Refusal::StorageRole => &[Role],
+        Refusal::InFlight | Refusal::RequiredPermissions | Refusal::Unverified | Refusal::FailedCluster => &[Role],
         Refusal::VaultPolicy => &[VaultAccess],
         Refusal::Assignment => return discrepancy.finding.rule == &rules::STALE_GRANT,
         _ => &[],
@@ -49,7 +49,7 @@ fn is_in_place(discrepancy: &Discrepancy, trace: &Trace<'_>) -> bool {
         return false;
     }
     let Some(scope) = &discrepancy.scope else { return true };
-    let is_by_vault = matches!(trace.refusal, Refusal::VaultGrant | Refusal::VaultPolicy);
+    let is_by_vault = matches!(trace.refusal, Refusal::VaultRole | Refusal::VaultPolicy);
     if scope.enclosing(ResourceId::VAULT).is_some() {
         let is_named = |name: &String| scope.name().is_some_and(|own| own.eq_ignore_ascii_case(name));
         return is_by_vault && facts.vault.as_ref().is_none_or(is_named);
@@ -74,11 +74,11 @@ pub(super) fn is_covered(trace: &Trace<'_>, member: &Member<'_>, all: &[Discrepa
             are_dumped && is_issuer_known && identities.iter().all(|it| it.is_exact)
         }
         Refusal::UnknownClient => are_dumped,
-        Refusal::Grant => {
-            let mut needs = identities.iter().flat_map(|it| &it.grants);
+        Refusal::Role => {
+            let mut needs = identities.iter().flat_map(|it| &it.assignments);
             are_dumped && needs.any(|(need, _)| incident.scope.as_ref().is_none_or(|scope| need.scope.contains(scope)))
         }
-        Refusal::VaultGrant | Refusal::VaultPolicy => {
+        Refusal::VaultRole | Refusal::VaultPolicy => {
             let mut needs = identities.iter().flat_map(|it| &it.vaults);
             let is_compared = |name: &String| needs.any(|(need, _)| need.vault.eq_ignore_ascii_case(name));
             are_dumped

@@ -9,10 +9,10 @@ use super::incident::Incident;
 use super::trace::Trace;
 use super::{AzureFindings, cause, rules};
 use crate::azure::error_codes::{ErrorCode, Refusal};
+use crate::functions::verify::az::Manifests;
 use crate::functions::verify::azure::Discrepancy;
 use crate::functions::verify::azure::expected::Expected;
 use crate::functions::verify::azure::workloads::SeenToken;
-use crate::functions::verify::cure::Manifests;
 use crate::inventory::Inventory;
 use crate::krm::Finding;
 
@@ -93,7 +93,9 @@ impl<'d> Diagnosis<'d> {
 
     fn advice(&self, member: Option<&Member<'_>>, identities: &[&Expected]) -> Advice {
         let Background { fleet, manifests, .. } = self.background;
-        let (trace, logged, inventory) = (&self.trace, self.logged, self.background.inventory());
+        let trace = &self.trace;
+        let logged = self.logged;
+        let inventory = self.background.inventory();
         Case { trace, logged, fleet, member, identities, inventory, manifests }.advice()
     }
 
@@ -180,7 +182,9 @@ impl<'d> Diagnosis<'d> {
     }
 
     fn of_member(&self, index: usize) -> Finding {
-        let (trace, member, causes) = (&self.trace, self.member(index), self.causes(index));
+        let trace = &self.trace;
+        let member = self.member(index);
+        let causes = self.causes(index);
         let mut identities = trace.identities(member);
         let has_cause = |identity: &&Expected| causes.iter().any(|it| it.holder.as_ref() == Some(&identity.holder));
         if identities.iter().any(has_cause) {
@@ -235,7 +239,7 @@ impl<'d> Diagnosis<'d> {
             Some(cause) => ("cause", cause),
             None => ("possible causes", self.trace.refusal.causes().join("\n")),
         });
-        finding.details.extend(advice.cures.into_iter().map(|command| ("cure", command)));
+        finding.details.extend(advice.commands.into_iter().map(|command| ("cure", command)));
         finding.details.extend(advice.next.map(|command| ("next", command)));
         finding
     }

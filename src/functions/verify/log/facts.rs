@@ -79,10 +79,10 @@ impl Facts {
         use Refusal::*;
         match code.refusal {
             _ if code.code.starts_with(ENTRA_PREFIX) => Self::of_entra(after),
-            Grant => Self::of_resource_manager(before, after),
+            Role => Self::of_resource_manager(before, after),
             UnknownPrincipal => Self { object_id: principal(before, after), ..Self::default() },
             Policy => Self { policy: policy_assignment(after), ..Self::default() },
-            VaultGrant | VaultPolicy | VaultNetwork => Self::of_key_vault(before, after),
+            VaultRole | VaultPolicy | VaultNetwork => Self::of_key_vault(before, after),
             VaultKey => {
                 let key = object_in_url(before, "/keys/").filter(|(_, version)| !version.is_empty());
                 Self { key, ..Self::of_key_vault(before, after) }

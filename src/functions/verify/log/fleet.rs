@@ -159,7 +159,7 @@ impl<'f> Member<'f> {
                 clues.insert(Clue::Subject(credential.subject.clone()));
                 clues.extend(credential.issuer.as_deref().map(Clue::issuer));
             }
-            clues.extend(identity.grants.iter().filter_map(|(need, _)| need.scope.group_scope()).map(Clue::Group));
+            clues.extend(identity.assignments.iter().filter_map(|(need, _)| need.scope.group_scope()).map(Clue::Group));
             clues.extend(identity.vaults.iter().map(|(need, _)| vault(&need.vault)));
         }
         clues

@@ -21,9 +21,9 @@ pub use scan::{Log, Scanner};
 
 use std::collections::HashSet;
 
+use super::az::Manifests;
 use super::azure::workloads::Workload;
 use super::azure::{Discrepancy, Dumps};
-use super::cure::Manifests;
 use crate::azure::error_codes::{ENTRA_PREFIX, ErrorCode};
 use crate::intent::Intent;
 use crate::krm::Finding;
@@ -45,7 +45,7 @@ pub fn cluster_words(clusters: &[&Intent]) -> HashSet<String> {
     clusters.iter().flat_map(|intent| fleet::names(intent)).collect()
 }
 
-pub(super) fn judge(
+pub(super) fn check(
     logs: &[Log],
     clusters: &[&Intent],
     workloads: &[Workload<'_>],

@@ -9,8 +9,8 @@ pub const ALL: &[&Rule] =
 pub(super) fn of(refusal: Refusal) -> &'static Rule {
     use Refusal::*;
     match refusal {
-        Grant | Assignment | UnknownPrincipal | Policy | DenyAssignment => &ACCESS,
-        VaultGrant | VaultPolicy | VaultNetwork | VaultKey | DisabledSecret | MissingSecret => &KEY_VAULT,
+        Role | Assignment | UnknownPrincipal | Policy | DenyAssignment => &ACCESS,
+        VaultRole | VaultPolicy | VaultNetwork | VaultKey | DisabledSecret | MissingSecret => &KEY_VAULT,
         StorageRole | StorageNetwork | StorageKey | StorageAnonymous => &STORAGE,
         InFlight | RequiredPermissions | MissingIdentities | Unverified | FailedCluster | InvalidCluster => &ARO,
         Credential | Issuer | Audience | Subject | UnknownClient | Tenant | StoredCredential | TokenTime

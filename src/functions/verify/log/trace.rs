@@ -123,7 +123,7 @@ impl<'t> Trace<'t> {
                     .any(|(need, _)| facts.vault.as_ref().is_some_and(|name| need.vault.eq_ignore_ascii_case(name)))
             },
             &|it| it.component.is_some_and(|id| self.incident.components.contains(&id)),
-            &|it| it.grants.iter().any(|(need, _)| scope.as_ref().is_some_and(|scope| need.scope.contains(scope))),
+            &|it| it.assignments.iter().any(|(need, _)| scope.as_ref().is_some_and(|scope| need.scope.contains(scope))),
         ];
         for fits in hints {
             if left.iter().any(|it| fits(it)) {
@@ -140,14 +140,14 @@ impl<'t> Trace<'t> {
                 !identity.credentials.is_empty()
             }
             StoredCredential => identity.credentials.is_empty() && identity.component.is_some(),
-            VaultGrant | VaultPolicy | VaultNetwork | VaultKey | DisabledSecret | MissingSecret => {
+            VaultRole | VaultPolicy | VaultNetwork | VaultKey | DisabledSecret | MissingSecret => {
                 !identity.vaults.is_empty()
             }
             NodeIdentity | SeveralIdentities => identity.credentials.is_empty() && identity.component.is_none(),
             StorageRole => identity.component == Some(ComponentId::ImageRegistry),
             // Only the service's own identity has roles on other identities.
             InFlight if self.incident.facts.is_of_service => {
-                identity.grants.iter().any(|(need, _)| need.scope.is_of_type(crate::azure::ResourceId::IDENTITY))
+                identity.assignments.iter().any(|(need, _)| need.scope.is_of_type(crate::azure::ResourceId::IDENTITY))
             }
             _ => true,
         }

@@ -40,10 +40,10 @@ fn steps_for(identity: &PlannedIdentity<'_>, is_keyed_by_id: bool) -> String {
         text += &shell::command(["credential", &credential.name, &credential.issuer, &credential.subject, &audiences]);
         text += "\n";
     }
-    for grant in &identity.grants {
-        let scope = grant.scope.to_string();
-        text += &shell::command(["grant", &grant.guid, grant.role.guid(), grant.subscription(), &scope]);
-        text += &grant.role.name().map_or("\n".into(), |name| format!(" # {name}\n"));
+    for assignment in &identity.assignments {
+        let scope = assignment.scope.to_string();
+        text += &shell::command(["grant", &assignment.guid, assignment.role.guid(), assignment.subscription(), &scope]);
+        text += &assignment.role.name().map_or("\n".into(), |name| format!(" # {name}\n"));
     }
     text
 }

@@ -7,7 +7,7 @@ use crate::krm::shell;
 
 pub fn render(removal: &Removal<'_>) -> String {
     let kept = removal.spared.iter().map(|spared| format!("# Kept: {}.\n", spared.escape_debug())).collect();
-    let [mut checks, mut grants, mut credentials, mut identities] = [const { String::new() }; 4];
+    let [mut checks, mut assignments, mut credentials, mut identities] = [const { String::new() }; 4];
     for Removed { identity, known_issuers } in &removal.identities {
         if removal.replaced.is_some() {
             checks += &call("require_unused", identity, []).replace('\n', " <<'END'\n");
@@ -19,18 +19,23 @@ pub fn render(removal: &Removal<'_>) -> String {
             checks += &call("require_only", identity, own.iter().map(String::as_str));
             identities += &call("delete_identity", identity, []);
         }
-        if !identity.grants.is_empty() {
-            grants += &call("grants_of", identity, known_issuers.iter().flatten().map(String::as_str));
+        if !identity.assignments.is_empty() {
+            assignments += &call("grants_of", identity, known_issuers.iter().flatten().map(String::as_str));
         }
-        for grant in &identity.grants {
-            grants += &shell::command(["delete_grant", &grant.guid, grant.subscription(), &grant.scope.to_string()]);
-            grants += "\n";
+        for assignment in &identity.assignments {
+            assignments += &shell::command([
+                "delete_grant",
+                &assignment.guid,
+                assignment.subscription(),
+                &assignment.scope.to_string(),
+            ]);
+            assignments += "\n";
         }
         if known_issuers.is_none() {
             let subscriptions =
-                identity.grants.iter().map(PlannedAssignment::subscription).chain([&*identity.subscription]);
+                identity.assignments.iter().map(PlannedAssignment::subscription).chain([&*identity.subscription]);
             let subscriptions: BTreeSet<_> = subscriptions.map(str::to_lowercase).collect();
-            grants += &call("delete_other_assignments", identity, subscriptions.iter().map(String::as_str));
+            assignments += &call("delete_other_assignments", identity, subscriptions.iter().map(String::as_str));
         }
         for credential in &identity.credentials {
             credentials += &call("delete_credential", identity, [&*credential.name, &credential.issuer]);
@@ -44,7 +49,7 @@ pub fn render(removal: &Removal<'_>) -> String {
         None => "the role assignments, federated credentials and identities".into(),
     };
     let purpose = format!("Deletes {what} of the cluster {}.", cluster.escape_debug());
-    let mut steps = vec![kept, checks, grants, credentials, identities];
+    let mut steps = vec![kept, checks, assignments, credentials, identities];
     steps.retain(|step| !step.is_empty());
     let functions = match removal.replaced {
         Some(_) => &format!("{}\n{}", include_str!("remove.sh"), without_linter_header(include_str!("replaced.sh"))),

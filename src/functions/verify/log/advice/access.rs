@@ -2,8 +2,8 @@
 
 use super::{Advice, COMPARE_AZURE, Case, compare_pod, named};
 use crate::azure::{ArmId, ResourceId};
+use crate::functions::verify::az;
 use crate::functions::verify::azure::expected::Expected;
-use crate::functions::verify::cure;
 use crate::functions::verify::log::fleet::Clue;
 use crate::inventory::compare::access::Need;
 use crate::krm::shell;
@@ -18,46 +18,46 @@ const STORAGE_ROLES: [(&str, &str); 5] = [
 ];
 
 impl Case<'_> {
-    pub(super) fn grant(&self) -> Option<Advice> {
+    pub(super) fn missing_role(&self) -> Option<Advice> {
         if self.intent().is_none() {
             return self.role_of_users_choice();
         }
         let scope = self.trace.incident.scope.as_ref();
         let covers = |(need, _): &&(Need, _)| scope.is_none_or(|scope| need.scope.contains(scope));
         let Some(identity) = self.identity() else {
-            let needs = self.identities.iter().filter_map(|it| Some((it, &it.grants.iter().find(covers)?.0)));
+            let needs = self.identities.iter().filter_map(|it| Some((it, &it.assignments.iter().find(covers)?.0)));
             let roles: Vec<_> = needs.map(|(it, need)| format!("{} for {}", need.role, it.holder)).collect();
             let query = format!("[?principalId=='{}'].[name, clientId]", self.logged.object_id.as_ref()?);
             let list = ["az", "identity", "list", "--subscription", self.subscription()?, "--query", &query];
             return Some(Advice::new(roles.join("; "), COMPARE_AZURE).followed_by(list));
         };
-        let grants: Vec<_> = identity.grants.iter().filter(covers).collect();
-        self.assignments(identity, &grants).or_else(|| self.grant_outside_git(identity))
+        let assignments: Vec<_> = identity.assignments.iter().filter(covers).collect();
+        self.assignments(identity, &assignments).or_else(|| self.assignment_outside_git(identity))
     }
 
     /// The advice to make role assignments that Git gives, each with its GUID. `None` if there is none.
-    pub(super) fn assignments(&self, identity: &Expected, grants: &[&(Need, Option<String>)]) -> Option<Advice> {
+    pub(super) fn assignments(&self, identity: &Expected, assignments: &[&(Need, Option<String>)]) -> Option<Advice> {
         let target = if self.identity().is_some() { self.target() } else { self.target_of(identity) };
-        let described: Vec<_> = grants.iter().map(|(need, _)| format!("{} on {}", need.role, need.scope)).collect();
+        let described: Vec<_> =
+            assignments.iter().map(|(need, _)| format!("{} on {}", need.role, need.scope)).collect();
         let create = |(need, name): &&(Need, Option<String>)| {
-            Some(cure::create_assignment(target?, &need.role, &need.scope, name.as_deref()))
+            Some(az::create_assignment(target?, &need.role, &need.scope, name.as_deref()))
         };
         let advice = Advice::new(format!("{} for {}", described.join(" and "), named(identity)), "assign it");
-        (!grants.is_empty()).then(|| advice.fixed_by(grants.iter().filter_map(create)))
+        (!assignments.is_empty()).then(|| advice.fixed_by(assignments.iter().filter_map(create)))
     }
 
     /// Git does not say which roles a workload needs.
     fn role_of_users_choice(&self) -> Option<Advice> {
         let (scope, action) = (self.trace.incident.scope.as_ref()?, self.logged.action.as_ref()?);
         let expected = format!("a role for {} that allows `{action}` on {scope}", self.caller());
-        let create =
-            self.target().map(|target| cure::assign(target, cure::ANY_ROLE, &shell::quote(&scope.to_string())));
+        let create = self.target().map(|target| az::assign(target, az::ANY_ROLE, &shell::quote(&scope.to_string())));
         Some(Advice::new(expected, "set ROLE to such a role, and assign it").fixed_by(create))
     }
 
     /// Such as a DNS zone that no config names, or a NodePool's own subnet.
-    fn grant_outside_git(&self, identity: &Expected) -> Option<Advice> {
-        let (scope, (usual, _)) = (self.trace.incident.scope.as_ref()?, identity.grants.first()?);
+    fn assignment_outside_git(&self, identity: &Expected) -> Option<Advice> {
+        let (scope, (usual, _)) = (self.trace.incident.scope.as_ref()?, identity.assignments.first()?);
         let expected = format!("a role for {} that allows the action on {scope}", named(identity));
         let Some(group) = scope.group_scope() else {
             return Some(Advice::new(expected, "Git gives it no role so high: allow that one action, if it is meant"));
@@ -68,7 +68,7 @@ impl Case<'_> {
             let fix = format!("that is a resource group of {other}, whose pod may have this client ID: {compare}");
             return Some(Advice::new(format!("no call of {} there", named(identity)), fix));
         }
-        let create = self.target().map(|target| cure::create_assignment(target, &usual.role, scope, None));
+        let create = self.target().map(|target| az::create_assignment(target, &usual.role, scope, None));
         let fix = "Git gives it no role there: assign one, if it is meant to use that resource";
         Some(Advice::new(expected, fix).fixed_by(create))
     }
@@ -101,13 +101,13 @@ impl Case<'_> {
 
     pub(super) fn storage_role(&self) -> Option<Advice> {
         if self.intent().is_some() {
-            return self.grant();
+            return self.missing_role();
         }
         let (account, service) = self.logged.storage.as_ref()?;
         let (_, role) = STORAGE_ROLES.iter().find(|(own, _)| own == service)?;
         let show = ["az", "storage", "account", "show", "--name", account, "--query", "id", "--output", "tsv"];
         let scope = format!("\"$({})\"", shell::command(show));
-        let create = self.target().map(|target| cure::assign(target, &shell::quote(role), &scope));
+        let create = self.target().map(|target| az::assign(target, &shell::quote(role), &scope));
         let expected = format!("{role} on the storage account `{account}` for {}", self.caller());
         Some(Advice::new(expected, "assign it, or its Reader if the program only reads").fixed_by(create))
     }

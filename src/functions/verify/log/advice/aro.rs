@@ -3,7 +3,7 @@
 use super::{Advice, COMPARE_AZURE, Case};
 use crate::azure::roles::READER;
 use crate::azure::{ArmId, ResourceId};
-use crate::functions::verify::cure::{self, IdentityRef};
+use crate::functions::verify::az::{self, IdentityRef};
 use crate::functions::verify::log::facts::Plane;
 use crate::inventory::compare::access::Need;
 use crate::krm::shell;
@@ -21,11 +21,11 @@ impl Case<'_> {
             }
         };
         let each = self.identities.iter().filter_map(|identity| {
-            self.assignments(identity, &identity.grants.iter().filter(is_meant).collect::<Vec<_>>())
+            self.assignments(identity, &identity.assignments.iter().filter(is_meant).collect::<Vec<_>>())
         });
         let all = each.reduce(|mut all, one| {
             all.expected = format!("{}; {}", all.expected, one.expected);
-            all.cures.extend(one.cures);
+            all.commands.extend(one.commands);
             all
         });
         self.member?;
@@ -43,21 +43,21 @@ impl Case<'_> {
             return Some(Advice { cause, ..Advice::new(format!("no deny assignment on {resource}"), fix) });
         }
         let in_git = self.identity_with_id(id).and_then(|identity| {
-            let covering = identity.grants.iter().filter(|(need, _)| need.scope.contains(resource));
+            let covering = identity.assignments.iter().filter(|(need, _)| need.scope.contains(resource));
             self.assignments(identity, &covering.collect::<Vec<_>>())
         });
         in_git.or_else(|| {
             // Such as a route table, which the cluster does not name.
             let (name, group) = (id.name()?, id.group_scope()?);
-            let usual = self.identity_with_id(id).and_then(|identity| identity.grants.first());
+            let usual = self.identity_with_id(id).and_then(|identity| identity.assignments.first());
             let target = IdentityRef::Named { name, group: &group };
             let (fix, create) = match usual {
                 Some((need, _)) => {
-                    ("assign its role there too", cure::create_assignment(target, &need.role, resource, None))
+                    ("assign its role there too", az::create_assignment(target, &need.role, resource, None))
                 }
                 None => (
                     "set ROLE to the operator's role, and assign it",
-                    cure::assign(target, cure::ANY_ROLE, &shell::quote(&resource.to_string())),
+                    az::assign(target, az::ANY_ROLE, &shell::quote(&resource.to_string())),
                 ),
             };
             Some(
@@ -70,7 +70,7 @@ impl Case<'_> {
     pub(super) fn missing_identity(&self) -> Option<Advice> {
         let id = self.logged.identity.as_ref()?;
         let region = self.identity_with_id(id).and_then(|identity| identity.region.as_deref());
-        let create = |id: &ArmId| Some(cure::create_identity(id.name()?, &id.group_scope()?, region));
+        let create = |id: &ArmId| Some(az::create_identity(id.name()?, &id.group_scope()?, region));
         let all = [id].into_iter().chain(&self.logged.more_identities);
         let fix = "create them, then assign their roles as `hcp-identity iam` prints them";
         Some(Advice::new("each identity that the cluster names", fix).fixed_by(all.filter_map(create)))

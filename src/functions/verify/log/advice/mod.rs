@@ -11,8 +11,8 @@ use super::facts::Facts;
 use super::fleet::{self, Fleet, Member};
 use super::trace::Trace;
 use crate::azure::error_codes::Refusal;
+use crate::functions::verify::az::{IdentityRef, Lookup, Manifests};
 use crate::functions::verify::azure::expected::Expected;
-use crate::functions::verify::cure::{IdentityRef, Lookup, Manifests};
 use crate::intent::Intent;
 use crate::inventory::Inventory;
 use crate::krm::shell;
@@ -36,7 +36,7 @@ pub(super) struct Advice {
     /// The identities that it may be about.
     pub candidates: Vec<String>,
     /// Commands that fix it.
-    pub cures: Vec<String>,
+    pub commands: Vec<String>,
     /// A command that shows more.
     pub next: Option<String>,
 }
@@ -47,7 +47,7 @@ impl Advice {
     }
 
     fn fixed_by(self, commands: impl IntoIterator<Item = String>) -> Self {
-        Self { cures: commands.into_iter().collect(), ..self }
+        Self { commands: commands.into_iter().collect(), ..self }
     }
 
     fn followed_by<'w>(self, words: impl IntoIterator<Item = &'w str>) -> Self {
@@ -97,7 +97,7 @@ impl Case<'_> {
             }
             EntraUnreachable => (None, "let the pod resolve and reach Entra ID on port 443, or set HTTPS_PROXY"),
             MetadataUnreachable => (None, "set up workload identity for the pod, which needs no metadata service"),
-            Grant => (self.grant(), "assign a role that allows the action"),
+            Role => (self.missing_role(), "assign a role that allows the action"),
             Assignment => (None, "delete or import the role assignment that exists, and apply again"),
             UnknownPrincipal => (self.principal(), "assign the role to the identity's `principalId`, as az shows it"),
             Policy => (self.policy(), "make the resource comply, or ask the policy's owner for an exemption"),
@@ -110,7 +110,7 @@ impl Case<'_> {
             }
             StorageKey => (None, "have the program sign in with its identity, or give it a valid key"),
             StorageAnonymous => (None, "have the program sign in, or allow anonymous access if the data is public"),
-            VaultGrant => (self.vault_grant(), "assign a role with that data action on the vault"),
+            VaultRole => (self.vault_assignment(), "assign a role with that data action on the vault"),
             VaultPolicy => (self.vault_policy(), "give the identity's principal ID an access policy on the vault"),
             VaultNetwork => (self.vault_network(), "admit the caller's address, or use the vault's private endpoint"),
             VaultKey => (self.vault_key(), "enable or recover the key, or correct its name and version"),
@@ -126,7 +126,7 @@ impl Case<'_> {
             InvalidCluster => (self.invalid_cluster(), "correct the field that the message names"),
         };
         let mut advice = specific.unwrap_or_else(|| Advice::new("", general));
-        if self.identity().is_none() && advice.cures.is_empty() {
+        if self.identity().is_none() && advice.commands.is_empty() {
             advice.candidates = self.identities.iter().map(|it| it.holder.clone()).collect();
         }
         advice

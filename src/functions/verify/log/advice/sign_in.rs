@@ -3,7 +3,7 @@
 use super::{Advice, COMPARE_AZURE, Case, compare_pod, named};
 use crate::azure::issuer::{DISCOVERY_PATH, document_url};
 use crate::functions::verify::azure::expected::ExpectedCredential;
-use crate::functions::verify::{cure, kubectl};
+use crate::functions::verify::{az, kubectl};
 use crate::inventory::compare::trust::Token;
 use crate::krm::{names, shell};
 
@@ -31,7 +31,7 @@ impl Case<'_> {
             format!("on {}, a federated credential with {claims}, subject {}", named(identity), subjects.join(" and "));
         let create = |it: &&ExpectedCredential| {
             let token = Token { issuer, ..it.token() };
-            Some(cure::create_credential(self.target()?, &self.credential_name(it, issuer), token))
+            Some(az::create_credential(self.target()?, &self.credential_name(it, issuer), token))
         };
         let fix = match first.issuer {
             Some(_) => "create or correct that federated credential",

@@ -3,7 +3,7 @@
 use super::{Advice, Case, named};
 use crate::azure::key_vault::KmsKey;
 use crate::azure::roles::{CRYPTO_USER, SECRETS_USER};
-use crate::functions::verify::cure;
+use crate::functions::verify::az;
 use crate::inventory::compare::needs::{VaultNeed, VaultObjects};
 use crate::krm::{Report, shell};
 
@@ -19,13 +19,13 @@ impl Case<'_> {
         self.identity()?.vaults.iter().find(|(need, _)| need.vault.eq_ignore_ascii_case(vault))
     }
 
-    pub(super) fn vault_grant(&self) -> Option<Advice> {
+    pub(super) fn vault_assignment(&self) -> Option<Advice> {
         let (vault, refused_at) = (self.vault_name()?, self.trace.incident.scope.as_ref());
         let Some((need, name)) = self.vault_need() else { return self.vault_role_by_action() };
         let scope = refused_at.or(need.id.as_ref());
         let name = name.as_deref().filter(|_| scope == need.id.as_ref());
         let create =
-            self.target().zip(scope).map(|(target, scope)| cure::create_assignment(target, &need.role, scope, name));
+            self.target().zip(scope).map(|(target, scope)| az::create_assignment(target, &need.role, scope, name));
         let expected = format!("{} on the vault `{vault}` for {}", need.role, named(self.identity()?));
         Some(Advice::new(expected, "assign it").fixed_by(create))
     }
@@ -39,9 +39,9 @@ impl Case<'_> {
         } else if has_any(&["/keys/read", "crypt/", "wrap/", "/sign/", "/verify/"]) {
             (CRYPTO_USER.name, CRYPTO_USER.id, "assign it")
         } else {
-            ("a role with that data action", cure::ANY_ROLE, "set ROLE to such a role, and assign it")
+            ("a role with that data action", az::ANY_ROLE, "set ROLE to such a role, and assign it")
         };
-        let create = self.target().map(|target| cure::assign(target, word, &shell::quote(&scope.to_string())));
+        let create = self.target().map(|target| az::assign(target, word, &shell::quote(&scope.to_string())));
         Some(Advice::new(format!("{role} on the vault `{vault}` for {}", self.caller()), fix).fixed_by(create))
     }
 

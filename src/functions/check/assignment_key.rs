@@ -25,7 +25,7 @@ impl AssignmentKey {
         };
         let scope = spec.at("owner.armId").known().map(|id| id.trim_end_matches('/').into());
         let principal = spec.get("principalId").known().map(String::from);
-        let role = read::aso::grant(assignment, None).role;
+        let role = read::aso::assignment(assignment, None).role;
         let role =
             role.guid.or(role.name).or_else(|| spec.at("roleDefinitionReference.name").known().map(String::from));
         Some(Self {

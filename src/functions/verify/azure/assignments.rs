@@ -1,7 +1,7 @@
 //! Checks that an identity has its roles.
 
 use super::{Cause, Comparison, rules};
-use crate::functions::verify::cure::{self, IdentityRef};
+use crate::functions::verify::az::{self, IdentityRef};
 use crate::inventory::compare::access::{self, Access, Doubt, Need};
 use crate::inventory::compare::needs;
 use crate::inventory::{Identity, Inventory, Listed, RoleAssignment};
@@ -24,15 +24,15 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
         let problem = "the dumps lack an identity's principal ID, so its role assignments are not verified";
         return comparison.not_verified(Severity::Warning, problem, "add `az identity list` to them");
     };
-    let listing = inventory.coverage.of_grants(principal_id, &need.scope);
+    let listing = inventory.coverage.of_assignments(principal_id, &need.scope);
     let listing = listing.filter(|listing| !(listing.is_of_one_tool && comparison.expected.existing.grants));
-    let stale = stale_grant(wanted, identity, inventory);
-    match (access::judge(need, &inventory.grants_near(principal_id, &need.scope), inventory), listing) {
+    let stale = stale_assignment(wanted, identity, inventory);
+    match (access::evaluate(need, &inventory.assignments_near(principal_id, &need.scope), inventory), listing) {
         (Access::Granted, _) => stale.into_iter().for_each(|stale| report_stale(comparison, identity, wanted, stale)),
-        (Access::Unsure(grant, doubt), _) => report_doubt(comparison, identity, wanted, grant, &doubt),
+        (Access::Unsure(assignment, doubt), _) => report_doubt(comparison, identity, wanted, assignment, &doubt),
         (Access::Lacking(useless), Some(listing)) => {
             let mut found: Vec<_> = useless.into_iter().take(MAX_SHOWN).map(described).collect();
-            if let Some(left) = stale.or_else(|| orphaned_grant(need, identity, inventory)) {
+            if let Some(left) = stale.or_else(|| orphaned_assignment(need, identity, inventory)) {
                 found.push(format!("{} for {}, which is no identity in the dumps", described(left), left.principal_id));
             }
             let found = if found.is_empty() { format!("none in {}", listing.file) } else { found.join("; ") };
@@ -49,7 +49,7 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
             };
             let finding = comparison.expected.place(&rules::MISSING_GRANT, problem, fix).warning_if(!wanted.is_certain);
             let finding = with_details(finding, identity, wanted, found, inventory);
-            comparison.add(Cause::Grant, finding).scope = Some(need.scope.clone());
+            comparison.add(Cause::Role, finding).scope = Some(need.scope.clone());
         }
         (Access::Lacking(_), None) => {
             let subscription = need.scope.subscription().unwrap_or_default();
@@ -65,9 +65,9 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
 pub(super) fn check_blobs(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &Wanted<'_>) {
     let Some(need) = needs::of_blobs(comparison.expected.component, &wanted.need) else { return };
     let inventory = comparison.inventory();
-    let held = inventory.grants_near(identity.principal_id.as_deref().unwrap_or_default(), &need.scope);
+    let held = inventory.assignments_near(identity.principal_id.as_deref().unwrap_or_default(), &need.scope);
     if let (Access::Granted, _) | (Access::Unsure(..), Access::Lacking(_)) =
-        (access::judge(&wanted.need, &held, inventory), access::judge(&need, &held, inventory))
+        (access::evaluate(&wanted.need, &held, inventory), access::evaluate(&need, &held, inventory))
     {
         check(comparison, identity, &Wanted { need, name: None, code: "AuthorizationPermissionMismatch", ..*wanted });
     }
@@ -76,10 +76,10 @@ pub(super) fn check_blobs(comparison: &mut Comparison<'_, '_>, identity: &Identi
 /// Of other role assignments, in a finding.
 const MAX_SHOWN: usize = 5;
 
-fn described(grant: &RoleAssignment) -> String {
-    match &grant.scope {
-        Some(scope) => format!("{} on {scope}", grant.role),
-        None => grant.role.to_string(),
+fn described(assignment: &RoleAssignment) -> String {
+    match &assignment.scope {
+        Some(scope) => format!("{} on {scope}", assignment.role),
+        None => assignment.role.to_string(),
     }
 }
 
@@ -90,18 +90,22 @@ fn is_gone(principal_id: &str, identity: &Identity, inventory: &Inventory) -> bo
 }
 
 /// The assignment that has the wanted GUID, and a principal that is gone.
-fn stale_grant<'i>(wanted: &Wanted<'_>, identity: &Identity, inventory: &'i Inventory) -> Option<&'i RoleAssignment> {
-    inventory.grant_named(wanted.name?).filter(|grant| is_gone(&grant.principal_id, identity, inventory))
+fn stale_assignment<'i>(
+    wanted: &Wanted<'_>,
+    identity: &Identity,
+    inventory: &'i Inventory,
+) -> Option<&'i RoleAssignment> {
+    inventory.assignment_named(wanted.name?).filter(|assignment| is_gone(&assignment.principal_id, identity, inventory))
 }
 
 /// A role assignment like the wanted one whose principal may be gone. It may as well be a person's, so it is only
 /// mentioned.
-fn orphaned_grant<'i>(need: &Need, identity: &Identity, inventory: &'i Inventory) -> Option<&'i RoleAssignment> {
+fn orphaned_assignment<'i>(need: &Need, identity: &Identity, inventory: &'i Inventory) -> Option<&'i RoleAssignment> {
     // A group that a whole fleet shares has role assignments of every cluster, and only a hint is lost by not reading
     // them all.
     const MAX_SEARCHED: usize = 50;
-    let mut at_scope = inventory.grants_at(&need.scope).take(MAX_SEARCHED);
-    at_scope.find(|grant| grant.role.is(&need.role) && is_gone(&grant.principal_id, identity, inventory))
+    let mut at_scope = inventory.assignments_at(&need.scope).take(MAX_SEARCHED);
+    at_scope.find(|assignment| assignment.role.is(&need.role) && is_gone(&assignment.principal_id, identity, inventory))
 }
 
 fn with_details(
@@ -112,28 +116,28 @@ fn with_details(
     inventory: &Inventory,
 ) -> Finding {
     let need = &wanted.need;
-    let stale = stale_grant(wanted, identity, inventory).and_then(RoleAssignment::id);
-    let free_name = wanted.name.filter(|name| stale.is_some() || inventory.grant_named(name).is_none());
-    let create = cure::create_assignment(IdentityRef::Known(identity), &need.role, &need.scope, free_name);
+    let stale = stale_assignment(wanted, identity, inventory).and_then(RoleAssignment::id);
+    let free_name = wanted.name.filter(|name| stale.is_some() || inventory.assignment_named(name).is_none());
+    let create = az::create_assignment(IdentityRef::Known(identity), &need.role, &need.scope, free_name);
     finding
         .with_detail("expected", format!("{} on {} for `{}`", need.role, need.scope, identity.name()))
         .with_detail("found", found)
         .with_detail("causes", wanted.code)
-        .with_detail("cure", stale.map(|id| cure::delete_assignment(&id) + " && ").unwrap_or_default() + &create)
+        .with_detail("cure", stale.map(|id| az::delete_assignment(&id) + " && ").unwrap_or_default() + &create)
 }
 
 fn report_doubt(
     comparison: &mut Comparison<'_, '_>,
     identity: &Identity,
     wanted: &Wanted<'_>,
-    grant: &RoleAssignment,
+    assignment: &RoleAssignment,
     doubt: &Doubt,
 ) {
     let (severity, fault) = match doubt {
         Doubt::UnknownRole | Doubt::UnknownScope => {
             let problem = format!(
                 "what the role {} allows is not in the dumps, so it is not verified to stand in for {}",
-                grant.role, wanted.need.role
+                assignment.role, wanted.need.role
             );
             return comparison.not_verified(Severity::Warning, &problem, "add `az role definition list` to them");
         }
@@ -154,8 +158,8 @@ fn report_doubt(
     let finding =
         comparison.expected.place(&rules::OTHER_GRANT, problem, "if calls are refused, assign the expected role");
     let finding =
-        with_details(finding.with_severity(severity), identity, wanted, described(grant), comparison.inventory());
-    comparison.add(Cause::Grant, finding).scope = Some(wanted.need.scope.clone());
+        with_details(finding.with_severity(severity), identity, wanted, described(assignment), comparison.inventory());
+    comparison.add(Cause::Role, finding).scope = Some(wanted.need.scope.clone());
 }
 
 fn report_stale(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted: &Wanted<'_>, stale: &RoleAssignment) {
@@ -168,6 +172,6 @@ fn report_stale(comparison: &mut Comparison<'_, '_>, identity: &Identity, wanted
         )
         .with_detail("found", format!("{} for {}", described(stale), stale.principal_id))
         .with_detail("causes", "RoleAssignmentUpdateNotPermitted, when the Azure side is applied again")
-        .with_detail("cure", cure::delete_assignment(&id));
+        .with_detail("cure", az::delete_assignment(&id));
     comparison.add(Cause::Other, finding);
 }
