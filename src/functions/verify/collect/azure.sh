@@ -29,7 +29,7 @@ identities() {
   (($# > 1)) || return 0
   if ! rows=$(az identity list --subscription "$1" --output tsv --only-show-errors \
     --query '[].[name, resourceGroup, id, clientId, principalId]' </dev/null); then
-    failed "the credentials in $1"
+    failed "the federated credentials in $1"
     return
   fi
   while IFS=$'\t' read -r name group id _; do

@@ -19,15 +19,15 @@ require_only() {
   local other
   other=$(first_unknown "join('=', [name, issuer])" "$@")
   if [[ -n $other ]]; then
-    echo "Nothing was deleted: the identity $3 has the credential ${other%%=*} for ${other#*=}," >&2
+    echo "Nothing was deleted: the identity $3 has the federated credential ${other%%=*} for ${other#*=}," >&2
     echo "which is not this cluster's. Delete that credential, or keep the identity by listing it under 'existing'." >&2
     exit 1
   fi
 }
 
 # grants_of SUBSCRIPTION GROUP IDENTITY [ISSUER...]
-# Looks up the identity whose grants the next lines delete. One that stays comes with the issuers that are known to
-# use it. If it trusts another, that one may need the same grants.
+# Looks up the identity whose role assignments the next lines delete. One that stays comes with the issuers known to
+# use it. If it trusts another, that one may need the same roles.
 grants_of() {
   name=$3 other_issuer=
   principal_id=$(if_found az identity show --subscription="$1" --resource-group="$2" --name="$3" \
@@ -81,10 +81,10 @@ delete_credential() {
   local issuer arguments=(--subscription="$1" --resource-group="$2" --identity-name="$3" --name="$4")
   issuer=$(if_found az identity federated-credential show "${arguments[@]}" --query issuer --output tsv)
   if [[ ${issuer%$'\r'} == "$5" ]]; then
-    echo "deleting the credential $4" >&2
+    echo "deleting the federated credential $4" >&2
     az identity federated-credential delete "${arguments[@]}" --yes
   elif [[ -n $issuer ]]; then
-    echo "keeping the credential $4: it trusts $issuer" >&2
+    echo "keeping the federated credential $4: it trusts $issuer" >&2
   fi
 }
 
