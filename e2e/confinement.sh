@@ -51,7 +51,7 @@ for helm in 3 4; do
   for flag in "${flags[@]}"; do
     fresh && put repository/kustomization.yaml "helmCharts: [{name: app, ReleaseName: '$flag'}]"
     same "$helm: kustomize alone obeys ${flag%%=*}" some "$(effects kustomize build --enable-helm repository)"
-    holds "a release name is never ${flag%%=*}" 'is no name of a release' --no-sandbox repository
+    holds "a release name is never ${flag%%=*}" 'is not a valid name of a release' --no-sandbox repository
   done
   for schema in "{\"\$ref\": \"${url//\//\\/}/schema.json\"}" "{\"allOf\": [{\"\\u0024ref\": \"file://$SCRATCH/outside/schema.json\"}]}"; do
     fresh && put repository/charts/app/values.schema.json "$schema"

@@ -34,10 +34,12 @@ pub enum KeyError {
 impl fmt::Display for KeyError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::NoPem => "this is no PEM text; give a key that starts with a `-----BEGIN` line, decoded from base64",
+            Self::NoPem => "this is not PEM text; give a key that starts with a `-----BEGIN` line, decoded from base64",
             Self::Damaged => "a PEM block is damaged or cut short; copy the key again",
             Self::Encrypted => "the key is encrypted; give its public half, from `openssl pkey -pubout`",
-            Self::NotRsa => "this is no RSA key, and Entra ID takes only RS256; make one with `openssl genrsa 4096`",
+            Self::NotRsa => {
+                "this is not an RSA key, and Entra ID takes only RS256; make one with `openssl genrsa 4096`"
+            }
             Self::OpenSsh => "the key is in OpenSSH's format; give its public half, from `ssh-keygen -e -m PKCS8`",
             Self::NoKey => "a PEM block holds neither a key nor a certificate; remove it",
         })

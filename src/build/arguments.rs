@@ -42,7 +42,7 @@ impl Form {
             && !value.split('/').any(|segment| segment == "..")
             && (!matches!(self, Self::RepositoryUrl) || has_scheme());
         if !has_form {
-            return Err(failure(format!("`{:.100}` is no {name}", without_credentials(value)), "correct it"));
+            return Err(failure(format!("`{:.100}` is not a valid {name}", without_credentials(value)), "correct it"));
         }
         Ok(value)
     }

@@ -348,14 +348,14 @@ pub(super) fn is_object(item: &Item<'_>) -> bool {
     !item.key().kind.is_empty() || cluster::is_cluster(item)
 }
 
-/// The finding for a named file that holds no object, or any file whose objects stand in a bare array.
+/// The finding for a named file that holds no object, or any file whose objects are in a bare array.
 fn without_objects(source: &Source, items: &[Item<'_>]) -> Option<Finding> {
     let is_array_of_objects = |item: &&Item<'_>| {
         item.key().kind.is_empty()
             && item.open().root().items().any(|it| it.get("apiVersion").exists() && it.get("kind").exists())
     };
     if let Some(array) = items.iter().find(is_array_of_objects) {
-        let problem = "these objects stand in a bare array, which nothing applies, so they were passed over";
+        let problem = "these objects are in a bare array, which nothing applies, so they were passed over";
         return Some(Finding::new(&NO_OBJECTS, problem, "make them the `items` of a `List`").about(array));
     }
     if source.walked || items.iter().any(|item| is_object(item) || item.is_kustomization()) {

@@ -40,7 +40,7 @@ pub struct Glob(Regex);
 impl Glob {
     pub fn new(pattern: &str, dialect: Dialect) -> Parsed<Self> {
         let regex = dialect.translate(pattern).and_then(|regex| Regex::new(&format!("^(?s:{regex})$")).ok());
-        regex.map(Self).ok_or_else(|| failure(format!("`{pattern:.200}` is no valid pattern"), "correct it"))
+        regex.map(Self).ok_or_else(|| failure(format!("`{pattern:.200}` is not a valid pattern"), "correct it"))
     }
 
     pub fn matches(&self, path: &Path) -> bool {

@@ -51,7 +51,8 @@ impl Selection {
     /// The patterns of `--exclude` start from the current folder.
     pub fn excluding(patterns: &[String], tree: &Tree) -> Result<Self> {
         let read = |text: &String| {
-            PathPattern::new(text, &[&tree.current_folder]).with_context(|| format!("--exclude {text} is no pattern"))
+            PathPattern::new(text, &[&tree.current_folder])
+                .with_context(|| format!("--exclude {text} is not a valid pattern"))
         };
         Ok(Self { exclude: patterns.iter().map(read).collect::<Result<_>>()?, environments: Vec::new() })
     }
@@ -124,5 +125,5 @@ impl Selection {
 }
 
 fn invalid(config: &Config<check::Spec>, place: &str, error: &glob::PatternError) -> Finding {
-    config.finding(place, &rules::INVALID, format!("this is no pattern: {}", error.msg), "correct it")
+    config.finding(place, &rules::INVALID, format!("this is not a valid pattern: {}", error.msg), "correct it")
 }

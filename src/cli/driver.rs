@@ -161,7 +161,7 @@ impl Revision {
         let all = environments.flat_map(|environment| environment.intents.iter().map(move |it| (environment, it)));
         let clusters: Vec<_> = all.filter(|(_, intent)| filter.matches(&intent.id)).collect();
         if let Some(name) = filter.name().filter(|_| clusters.is_empty()) {
-            bail!("there is no HostedCluster `{name}` on Azure in the input; `hcp-identity explain` lists them");
+            bail!("there is no cluster `{name}` on Azure in the input; `hcp-identity explain` lists them");
         }
         Ok(clusters)
     }

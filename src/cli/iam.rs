@@ -51,7 +51,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut text = None;
     if !report.has_errors() {
         let is_any_selected = !revision.clusters(&arguments.filter)?.is_empty();
-        ensure!(is_any_selected, "there is no HostedCluster on Azure in the input; check the paths");
+        ensure!(is_any_selected, "there is no HostedCluster on Azure or ARO HCP cluster in the input; check the paths");
         let clusters = revision.clusters(&ClusterFilter::default())?.into_iter().map(|(environment, intent)| Cluster {
             environment: &environment.name,
             intent,

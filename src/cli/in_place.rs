@@ -78,7 +78,7 @@ fn stage(rewrite: &Rewrite<'_>) -> Result<Staged> {
     // A link stays a link.
     let target = fs::canonicalize(rewrite.path)?;
     let metadata = fs::metadata(&target)?;
-    ensure!(metadata.is_file(), "it is no regular file");
+    ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(!metadata.permissions().readonly(), "it is read-only");
     let bytes = fs::read(&target)?;
     let encode = (ENCODINGS.iter().find(|encode| encode(rewrite.before) == bytes)).context(

@@ -113,7 +113,7 @@ pub fn all_providers(secret: &Object<'_>, key: &str) -> Parsed<Vec<Provider>> {
     let text = secret::value(secret, key)?;
     let tree = Tree::parse(text.reveal()).ok().filter(|tree| tree.root().items_at("resources").next().is_some());
     let Some(tree) = tree else {
-        let problem = "this is no EncryptionConfiguration that can be read, so the keys in use are unknown";
+        let problem = "this is not a readable EncryptionConfiguration, so the keys in use are unknown";
         let fix = "restore it";
         return secret::field(secret, key).fail(&STRANDED_KEY, problem, fix);
     };

@@ -24,7 +24,7 @@ impl Configs {
         let kinds = KINDS.map(|(kind, _)| kind);
         for item in items.iter().filter(|item| !kinds.contains(&kind_of(item))) {
             let kind = &item.key().kind;
-            let problem = format!("`{kind:.60}` is no config of hcp-identity");
+            let problem = format!("`{kind:.60}` is not a config kind of hcp-identity");
             let fix = suggest(kind, &kinds);
             report.add(item.open().at("kind").finding(&rules::UNKNOWN_KIND, problem, fix));
         }
@@ -42,7 +42,7 @@ impl Configs {
             configs.wire.push(reader.one(None, &schema::of::<wire::Spec>()));
         }
         for (key, _) in settings.iter().filter(|(key, _)| reader.unused.contains(key.as_str())) {
-            let problem = format!("the parameter `{key:.60}` is no key of any config here");
+            let problem = format!("the parameter `{key:.60}` is not a key of any config here");
             let fix = "`hcp-identity schema KIND` lists the keys";
             reader.report.add(Finding::new(&rules::UNKNOWN_KEY, problem, fix));
         }

@@ -87,7 +87,7 @@ fn from_token(secret: &Object<'_>, config: &Config<Spec>) -> Parsed<String> {
     if !ca.reveal().contains("-----BEGIN CERTIFICATE-----") {
         return secret::field(secret, "ca.crt").fail(
             &UNREADABLE_SECRET,
-            "this is no PEM certificate",
+            "this is not a PEM certificate",
             "give the API server's CA",
         );
     }

@@ -60,7 +60,7 @@ pub fn manifests(package: &Package<'_>, report: &mut Report) -> Vec<ItemId> {
         let is_something_else = key.kind.is_empty() && item.header.api_version.is_empty();
         let parts = [("apiVersion", &item.header.api_version), ("kind", &key.kind), ("metadata.name", &key.name)];
         if is_something_else && item.source.is_some_and(|source| source.walked) && key.name.is_empty() {
-            let problem = "this is no Kubernetes object, and is left out";
+            let problem = "this is not a Kubernetes object, and is left out";
             let fix = "move it if it is not meant to be here";
             report.add(Finding::new(&check::UNREADABLE, problem, fix).about(item).with_severity(Severity::Warning));
         } else if let Some((path, _)) = parts.iter().find(|(path, value)| {

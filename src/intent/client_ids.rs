@@ -103,9 +103,11 @@ impl<'c> ClientIds<'c> {
         let field = object.at("data").get(FILE);
         let file = match serde_json::from_str(field.text().trim_start_matches('\u{FEFF}')) {
             Ok(json @ Json::Object(_)) => Ok(ClientIdSource::File(json)),
-            _ => {
-                field.fail(&CLIENT_IDS, format!("`{FILE}` is missing or is no JSON object"), "put the CLI's file here")
-            }
+            _ => field.fail(
+                &CLIENT_IDS,
+                format!("`{FILE}` is missing or is not a JSON object"),
+                "put the CLI's file here",
+            ),
         };
         Value::read(&field, file)
     }

@@ -19,7 +19,7 @@ pub static CONFLICT: Rule = Rule {
     id: "package/conflict",
     family: Family::Package,
     severity: Severity::Error,
-    summary: "Something that hcp-identity did not add stands where it would write.",
+    summary: "Something that hcp-identity did not add is in the place where it would write.",
     help: "An object, list entry or field that already matches is left alone. One that differs is never changed \
         silently. Remove it, or set `onConflict: Replace` to overwrite it; it then stays yours and is never pruned. \
         A port or a flag that is taken has to be freed by hand.",

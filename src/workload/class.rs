@@ -70,7 +70,8 @@ pub fn objects(parameters: &Field<'_>) -> Result<Vec<VaultObject>, (String, &'st
             "start it with `- |`",
         ))?;
         let fields = Tree::parse(text).ok().filter(|tree| tree.root().kind() == Type::Mapping);
-        let fields = fields.ok_or((format!("has an item {index} that is no YAML mapping"), "check its indentation"))?;
+        let fields =
+            fields.ok_or((format!("has an item {index} that is not a YAML mapping"), "check its indentation"))?;
         Ok(VaultObject(
             fields.root().named().map(|(key, value)| (key.into(), value.text().unwrap_or_default().into())).collect(),
         ))

@@ -182,7 +182,7 @@ impl<'a, 'k> Builder<'a, 'k> {
 
     fn alias(&mut self, anchor: usize, span: &Span) -> Result<Bulk, Error> {
         let Some(&(target, bulk)) = self.anchors.get(&anchor) else {
-            return Err(error_at(span.start, "this alias stands inside its own anchor; write the value out"));
+            return Err(error_at(span.start, "this alias is inside its own anchor; write the value out"));
         };
         self.alias_weight += bulk.weight;
         if self.alias_weight > MAX_ALIAS_WEIGHT {

@@ -126,7 +126,7 @@ a scope in no subscription:
 a scope that is no ID, beside a credential:
   sound: [operator, role]
   edit: {"armId: /subscriptions": "armId: subscriptions"}
-  finds: [error aso/owner no ID of a resource]
+  finds: [error aso/owner not the ID of a resource]
 a credential that is named almost like the namespace's, and holds something else:
   add: "{apiVersion: v1, kind: Secret, metadata: {name: aso-credentials}, stringData: {token: a}}"
 

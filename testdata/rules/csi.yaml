@@ -100,7 +100,7 @@ an item without its bar:
 an item that is no mapping:
   sound: [class]
   edit: {"objectName: db-password\n          objectType: secret": "db-password"}
-  finds: [error csi/objects no YAML mapping]
+  finds: [error csi/objects not a YAML mapping]
 a misspelt key of an item:
   sound: [class]
   edit: {"objectType: secret": "objectType: secret\n          objectAlais: password"}

@@ -5,7 +5,7 @@ a component's Azure side:
 an issuer without TLS:
   sound: [credential]
   edit: {"https:": "http:"}
-  finds: [error federation/issuer-url no https URL]
+  finds: [error federation/issuer-url not an https URL]
 the discovery document:
   sound: [credential]
   edit: {com/blue: com/blue/.well-known/openid-configuration}
@@ -29,7 +29,7 @@ GitHub's issuer with a slash:
 an issuer without a host:
   sound: [credential]
   edit: {"https://": "https:"}
-  finds: [error federation/issuer-url no https URL]
+  finds: [error federation/issuer-url not an https URL]
 
 # federation/audience
 two audiences:

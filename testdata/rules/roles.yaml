@@ -46,7 +46,7 @@ a group that the input does not show:
 a GUID without its path:
   sound: [role]
   edit: {"wellKnownName: Key Vault Secrets User": "armId: 4633458b-17de-408a-b874-0445c86b69e6"}
-  finds: [error roles/definition-id no role definition]
+  finds: [error roles/definition-id not a role definition]
 a GUID for a name:
   sound: [role]
   edit: {"Key Vault Secrets User": 4633458b-17de-408a-b874-0445c86b69e6}
@@ -188,4 +188,4 @@ a role that manages the resource group:
 a role at a scope that is no ID:
   sound: [class, identity, role]
   edit: {Key Vault Secrets User: Reader, "armId: /subscriptions": "armId: subscriptions"}
-  finds: [error aso/owner no ID of a resource]
+  finds: [error aso/owner not the ID of a resource]

@@ -103,7 +103,7 @@ the proxy on the host's network:
 the proxy switched off, on no port:
   sound: [account, pod]
   edit: {"      labels:": "      annotations: {azure.workload.identity/inject-proxy-sidecar: 'false', azure.workload.identity/proxy-sidecar-port: http}\n      labels:"}
-  finds: [warning workload/annotation whatever the value, error workload/annotation no port]
+  finds: [warning workload/annotation whatever the value, error workload/annotation not a port]
 the client ID on a pod whose account is kept elsewhere:
   sound: [pod]
   edit: {"      labels:": "      annotations: {azure.workload.identity/client-id: c11e0000-0000-4000-8000-000000000001}\n      labels:"}

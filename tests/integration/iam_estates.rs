@@ -102,7 +102,7 @@ fn a_resource_in_another_subscription_is_granted_there_with_a_credential_for_it(
         assert_eq!(each(&grants, "/spec/owner/armId"), [group(HUB, "demo-network")]);
         assert!(each(&grants, "/spec/roleDefinitionReference/armId")[0].starts_with(HUB));
     }
-    input().set(IAM, "spec.credentialFrom.hub", "hub").refused("config/invalid", "no subscription ID");
+    input().set(IAM, "spec.credentialFrom.hub", "hub").refused("config/invalid", "not a subscription ID");
 }
 
 #[test]

@@ -158,7 +158,7 @@ fn a_client_id_that_is_no_guid_is_neither_written_nor_shown() {
     for damaged in ["c11e0000-000-04000-8000-000000000005", "[REDACTED]"] {
         let root = repository(&first_pass(), &identities().replace(&client_id(5), damaged));
         let run = import(&root, &["--replace"]).exits(1);
-        assert_contains(&run.stderr, "for ingress is no GUID");
+        assert_contains(&run.stderr, "for ingress is not a GUID");
         assert!(!run.stderr.contains(damaged));
         assert_eq!(cluster_in(&root), first_pass());
     }

@@ -48,8 +48,8 @@ fn nothing_is_written_unless_the_issuer_and_every_key_are_known() {
     ] {
         assert_contains(&issuer(&git, &site, &[CURRENT]).exits(1).stderr, message);
     }
-    issuer(&demo(), &site, &[CURRENT, "--key=README.md"]).gives_up("README.md: this is no PEM text");
-    issuer(&demo(), &site, &["--key=testdata/certificates/ca.pem"]).gives_up("this is no RSA key");
+    issuer(&demo(), &site, &[CURRENT, "--key=README.md"]).gives_up("README.md: this is not PEM text");
+    issuer(&demo(), &site, &["--key=testdata/certificates/ca.pem"]).gives_up("this is not an RSA key");
     issuer(&demo(), &site, &["--key=-"]).gives_up("standard input");
     assert_eq!(fs::read_dir(&parent).unwrap().count(), 0);
 

@@ -96,7 +96,7 @@ fn the_annotation_outranks_the_tag_and_the_tag_the_status() {
 fn an_annotation_that_is_a_number_or_no_version_is_refused() {
     let annotated = |value| cluster("managed", "4.21").set(CLUSTER, RELEASE_ANNOTATION, value);
     annotated("4.20").refused("cluster/invalid-field", "quote it");
-    annotated("latest").refused("cluster/invalid-field", "no version of OpenShift");
+    annotated("latest").refused("cluster/invalid-field", "not a version of OpenShift");
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn a_wrong_client_id_is_traced_to_the_identity_that_is_meant() {
         (principal_id(5), "the principal ID of"),
         (client_id(7), "the client ID of `demo-disk-demo-x7k2p`"),
         (client_id(55), "000000000055"),
-        ("ingress".into(), "no GUID"),
+        ("ingress".into(), "not a GUID"),
     ] {
         let run = verify_files(&cluster().set(CLUSTER, INGRESS_ID, &written), &Azure::healthy().files());
         let cure = "hcp-identity import-ids cluster.yaml --cluster clusters/demo --azure azure --replace";

@@ -125,7 +125,7 @@ pub fn check_remote(entry: &str) -> Parsed<()> {
     let url = url.trim_start_matches("git::");
     let is_fetched = url.split_once("://").is_none_or(|(scheme, _)| ["https", "http", "ssh"].contains(&scheme));
     if !is_fetched || url.starts_with('-') {
-        return Err(failure("a remote entry is no https, http or ssh URL", "correct it"));
+        return Err(failure("a remote entry is not an https, http or ssh URL", "correct it"));
     }
     let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let query = entry.split_once('?').map_or("", |(_, query)| query);

@@ -27,7 +27,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let audited = audit(&dumps::fleet(&revision, &report)?, &inventory);
     let findings = revision.finish(report, Policy::Write);
     output::text::print_to_stderr(&findings);
-    ensure!(!clusters.is_empty(), "there is no HostedCluster on Azure in the input; check the paths");
+    ensure!(
+        !clusters.is_empty(),
+        "there is no HostedCluster on Azure or ARO HCP cluster in the input; check the paths"
+    );
 
     let is_shown =
         |it: &&Audited<'_>| filter.name().is_none() || it.users.iter().any(|user| filter.matches(&user.intent.id));

@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     if clusters.is_empty() && workloads.is_empty() {
         ensure!(
             findings.has_errors(),
-            "there is no HostedCluster on Azure in the input, and no workload that signs in; check the paths"
+            "there is no HostedCluster on Azure, ARO HCP cluster or workload that signs in; check the paths"
         );
         return Ok(Outcome::Failed);
     }

@@ -25,7 +25,7 @@ pub fn described(family: Family) -> &'static str {
         Family::Log => "Azure's errors in logs, in `verify --log`",
         Family::Package => "Files and objects that cannot be read, checked or edited",
         Family::Roles => "Role assignments",
-        Family::Secrets => "Credentials that stand where too many can read them",
+        Family::Secrets => "Credentials that are kept where too many can read them",
         Family::Wire => "Wiring a cluster's Deployments",
         Family::Workload => "Pods that sign in through Azure Workload Identity",
     }

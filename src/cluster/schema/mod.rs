@@ -182,7 +182,7 @@ impl<'t> Walk<'t> {
                 self.add(
                     Fault::Misspelt,
                     &child,
-                    format!("`{key}` is no field, and is dropped"),
+                    format!("`{key}` is not a known field, and is dropped"),
                     format!("did you mean `{meant}`?"),
                 );
             } else if ["activeKey", "backupKey", "targetKey"].contains(&key) {
@@ -190,7 +190,7 @@ impl<'t> Walk<'t> {
                 let fix = "check its indentation";
                 self.add(Fault::Misspelt, &child, problem, fix);
             } else if is_closed {
-                let problem = format!("`{key:.60}` is no field that this release knows");
+                let problem = format!("`{key:.60}` is not a field that this release knows");
                 let fix = "unless HyperShift has gained it, it is dropped";
                 self.add(Fault::Unknown, &child, problem, fix);
             }

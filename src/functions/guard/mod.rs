@@ -37,7 +37,8 @@ fn objects(config: &Config<Spec>) -> Parsed<Vec<Generated>> {
     for (purpose, mut policy) in [("keys", keys_policy()), ("deletion", parse(include_str!("deletion.yaml")))] {
         let name = format!("hcp-identity-{}-{purpose}", config.name());
         if config.name().is_empty() || Name::parse(&name).is_none() {
-            let problem = format!("the policies are named after this config, and `{name:.80}` is no such name");
+            let problem =
+                format!("the policies are named after this config, and `{name:.80}` is not valid in a policy's name");
             let fix = "give it a `metadata.name` of lower-case letters, digits and hyphens";
             return Err(config.finding("", &rules::INVALID, problem, fix).into());
         }
@@ -62,8 +63,8 @@ fn keys_policy() -> Json {
     policy
 }
 
-/// A condition, since a binding's `resourceNames` would miss the deletion of a whole collection. It asks the old object,
-/// so an update does not escape by dropping a label. A JSON string is a CEL string too.
+/// A condition, since a binding's `resourceNames` would miss the deletion of a whole collection. It asks the old
+/// object, so an update does not escape by dropping a label. A JSON string is a CEL string too.
 fn selection(selector: &ClusterSelector) -> Option<Json> {
     let fields = [("name", &selector.name), ("namespace", &selector.namespace)].into_iter();
     let of_fields =

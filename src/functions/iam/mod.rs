@@ -61,7 +61,7 @@ pub fn check_config(config: &Config<Spec>, report: &mut Report) {
         report.add(config.finding("clientIDsFrom", &INVALID, problem, "give one of them"));
     }
     for key in spec.credential_from.keys().filter(|key| !is_guid(key)) {
-        let problem = format!("`{key:.60}` is no subscription ID");
+        let problem = format!("`{key:.60}` is not a subscription ID");
         report.add(config.finding(&format!("credentialFrom.{key}"), &INVALID, problem, "write it as `GUID: SECRET`"));
     }
     for (name, value) in &spec.tags {

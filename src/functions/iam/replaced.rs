@@ -23,7 +23,7 @@ impl FromStr for Replaced {
     fn from_str(text: &str) -> Result<Self, String> {
         let (key, name) = text.split_once('=').ok_or("write it as COMPONENT=NAME, such as ingress=id-old")?;
         let unknown =
-            || format!("`{key:.60}` is no component; {}", suggest(key, &COMPONENTS.each_ref().map(|it| it.key)));
+            || format!("`{key:.60}` is not a component; {}", suggest(key, &COMPONENTS.each_ref().map(|it| it.key)));
         let component = COMPONENTS.iter().find(|it| it.key == key).ok_or_else(unknown)?;
         let name =
             IdentityNameTemplate::parse(name).ok_or(format!("NAME must be {}", IdentityNameTemplate::EXPECTED))?;

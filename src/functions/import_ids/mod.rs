@@ -101,7 +101,7 @@ fn import(
 ) -> Option<Import> {
     let (current, client_id) = (field.text(), found.client_id.clone());
     if !is_guid(&client_id) {
-        let problem = format!("what the dumps have as the client ID for {} is no GUID", component.key);
+        let problem = format!("what the dumps have as the client ID for {} is not a GUID", component.key);
         let finding = field.finding(&rules::NOT_FOUND, problem, "dump the identity again, and leave its IDs unmasked");
         report.add(finding.with_detail("from", &found.source));
         return None;

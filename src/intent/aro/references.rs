@@ -193,7 +193,7 @@ pub fn object_key(reference: &Field<'_>, kind: Kind) -> Parsed<Key> {
 pub(super) fn read_name(field: &Field<'_>) -> Value<String> {
     let name = field.text();
     if name.is_empty() || name.contains(|c: char| c == '/' || c.is_whitespace() || c.is_control()) {
-        let fault = if name.is_empty() { "is missing" } else { "is no name of a resource in Azure" };
+        let fault = if name.is_empty() { "is missing" } else { "is not a valid name in Azure" };
         let fix = "give a name without spaces or slashes";
         return Value::read(field, field.fail(&REFERENCE, format!("`{}` {fault}", field.name()), fix));
     }

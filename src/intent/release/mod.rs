@@ -44,7 +44,7 @@ impl Version {
         u32::from(self.major) * 1_000_000 + u32::from(self.minor) * 1_000
     }
 
-    /// Reads `4.21`, `v4.21` or `4.21.3-multi`. A date such as `2026.01` or `26.1` is no version of OpenShift.
+    /// Reads `4.21`, `v4.21` or `4.21.3-multi`. A date such as `2026.01` or `26.1` is not a version of OpenShift.
     fn parse(text: &str) -> Option<Self> {
         let mut numbers = text.strip_prefix('v').unwrap_or(text).split(['.', '-', '_', '+']);
         let mut number = || numbers.next().filter(|it| *it == "0" || !it.starts_with('0'))?.parse().ok();
@@ -190,7 +190,7 @@ fn annotated(annotation: &Field<'_>) -> Parsed<Version> {
     };
     match Version::parse(text.trim()) {
         Some(version) => Ok(version),
-        None => annotation.fail(&INVALID_FIELD, "this is no version of OpenShift", "write one such as \"4.21\""),
+        None => annotation.fail(&INVALID_FIELD, "this is not a version of OpenShift", "write one such as \"4.21\""),
     }
 }
 

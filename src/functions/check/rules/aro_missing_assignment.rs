@@ -11,7 +11,7 @@ static RULE: Rule = Rule {
     summary: "An identity of an ARO HCP cluster lacks a role that the service tests, so creation would fail in flight.",
     help: "A role further up will do, as will a wider one. This is an error only if the input holds the identity and \
         other role assignments of the cluster. It is a warning where the service is not confirmed to test the role. \
-        It is a note where the assignments may be made elsewhere, or where a custom role may stand in: \
+        It is a note where the assignments may be made elsewhere, or where a custom role may be enough: \
         `verify --azure` settles those.",
     example: Example::of(
         r#"
@@ -70,7 +70,7 @@ fn check(cluster: &AroCluster<'_, '_>, report: &mut Report) {
                     (Severity::Warning, ", and has it on only a part of that".into())
                 }
                 Some(Access::Unsure(other, _)) => {
-                    (Severity::Info, format!(", unless its assignment of {} stands in", other.role))
+                    (Severity::Info, format!(", unless its assignment of {} is enough", other.role))
                 }
                 Some(Access::Lacking(_)) => lacking(cluster, wanted, &untraced),
             };

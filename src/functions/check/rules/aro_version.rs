@@ -5,7 +5,7 @@ static RULE: Rule = Rule {
     id: "aro/version",
     family: Family::Aro,
     severity: Severity::Error,
-    summary: "An ARO HCP cluster's `version.id` is missing, is no version, or is below 4.20.",
+    summary: "An ARO HCP cluster's `version.id` is missing, is not a version, or is below 4.20.",
     help: "The service offers no earlier release. Quote the version: YAML reads `4.20` as the number 4.2.",
     example: Example::of(
         r#"

@@ -69,7 +69,7 @@ fn arm_id_fault(object: &Object<'_>, field: &Field<'_>) -> Option<Finding> {
     } else {
         (id.is_some(), "/subscriptions/ID/...".into())
     };
-    let problem = format!("this is no ID of a resource that can own a {}", object.key().kind);
+    let problem = format!("this is not the ID of a resource that can own a {}", object.key().kind);
     (!is_right)
         .then(|| field.finding(&RULE, problem, format!("write it as {form}")).placeholder_if(names_a_value(text)))
 }

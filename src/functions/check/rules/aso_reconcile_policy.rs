@@ -5,7 +5,7 @@ static RULE: Rule = Rule {
     id: "aso/reconcile-policy",
     family: Family::Aso,
     severity: Severity::Error,
-    summary: "A reconcile policy is misspelt, or is no annotation.",
+    summary: "A reconcile policy is misspelt, or is not set as an annotation.",
     help: "Azure Service Operator takes an unknown policy for `manage`, so deleting the object deletes the resource \
         in Azure that the policy was meant to protect.",
     example: Example::of(

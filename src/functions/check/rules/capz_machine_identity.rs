@@ -44,8 +44,9 @@ fn check(index: &Index<'_>, machine: &Object<'_>, report: &mut Report) {
         let Some(id) = field.known().map(|id| id.trim_start_matches("azure://")) else { continue };
         if ResourceId::parse(&format!("/{id}"), ResourceId::IDENTITY).is_none() {
             let fix = format!("write it as {}", ResourceId::pattern(ResourceId::IDENTITY));
-            report
-                .add(field.finding(&RULE, "this is no identity's resource ID", fix).placeholder_if(names_a_value(id)));
+            report.add(
+                field.finding(&RULE, "this is not an identity's resource ID", fix).placeholder_if(names_a_value(id)),
+            );
         }
     }
 }

@@ -84,7 +84,7 @@ fn path_fault(index: &Index<'_>, chain: &Chain<'_>, container: &Field<'_>, field
 
 fn check_slash(path: &str, field: &Field<'_>, report: &mut Report) {
     if path.strip_prefix(CREDENTIALS_DIR).is_some_and(|rest| !rest.contains('/')) {
-        let problem = format!("the credentials path is no file in {CREDENTIALS_DIR}");
+        let problem = format!("the credentials path is not a file in {CREDENTIALS_DIR}");
         let fix = "put a slash and the secret's name after that";
         report.add(field.finding(&RULE, problem, fix));
     }

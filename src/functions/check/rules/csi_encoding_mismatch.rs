@@ -10,7 +10,7 @@ static RULE: Rule = Rule {
     summary: "One Key Vault secret is read with two encodings.",
     help: "Only one can fit the stored bytes, which cannot be seen from here. It is an error when a \
         SecretProviderClass differs from the HostedCluster that names the secret, and otherwise a warning. Reading a \
-        secret both as it is stored and decoded is no fault.",
+        secret both as it is stored and decoded is allowed.",
     example: Example::of(
         r#"
  apiVersion: hypershift.openshift.io/v1beta1

@@ -58,7 +58,7 @@ fn check(_: &Index<'_>, class: &Object<'_>, report: &mut Report) {
     for (key, field) in parameters.entries() {
         let absent = SWITCHES.into_iter().chain(VALUES).filter(|known| parameters.get(known).written().is_none());
         if key == "secretObjects" {
-            report.add(field.finding(&RULE, "this is no parameter", "put it directly below `spec`"));
+            report.add(field.finding(&RULE, "this is not a parameter", "put it directly below `spec`"));
         } else if field.exists() && field.kind() != Type::String {
             report.add(field.type_mismatch(&RULE, Type::String));
         } else if let Some(meant) = closest(key, absent).filter(|_| !is_known(key)) {

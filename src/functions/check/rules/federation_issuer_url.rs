@@ -42,7 +42,7 @@ fn fault(issuer: &str) -> Option<(&'static str, &'static str)> {
     const PRINT_IT: &str = "copy `issuer` from `kubectl get --raw /.well-known/openid-configuration`";
     let url = Uri::parse(issuer).ok().filter(|url| url.scheme().as_str() == "https");
     let Some((host, path)) = url.and_then(|url| Some((url.authority()?.host(), url.path().as_str()))) else {
-        return Some(("this is no https URL, so Azure can fetch no keys from it", PRINT_IT));
+        return Some(("this is not an https URL, so Azure can fetch no keys from it", PRINT_IT));
     };
     let (has_final_dot, host) = (host.ends_with('.'), host.trim_end_matches('.'));
     let is_aks = is_aks(host);

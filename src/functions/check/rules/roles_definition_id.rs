@@ -36,7 +36,7 @@ fn check(_: &Index<'_>, assignment: &Object<'_>, report: &mut Report) {
         report.add(finding.placeholder_if(names_a_value(last) && !last.is_empty()));
     } else if id.known().is_some_and(|id| !is_definition(id)) {
         let fix = format!("write it as /subscriptions/ID/providers/{}/GUID", ResourceId::ROLE_DEFINITION);
-        report.add(id.finding(&RULE, "this is no role definition's ID", fix));
+        report.add(id.finding(&RULE, "this is not a role definition's ID", fix));
     }
     if name.known().is_some_and(|name| is_guid(ResourceId::last_segment(name))) {
         report.add(name.finding(&RULE, "`wellKnownName` takes a name, such as Contributor", "give an ID as `armId`"));

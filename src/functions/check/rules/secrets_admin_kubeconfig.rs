@@ -14,7 +14,7 @@ static RULE: Rule = Rule {
     id: "secrets/admin-kubeconfig",
     family: Family::Secrets,
     severity: Severity::Error,
-    summary: "An admin kubeconfig is headed for the nodes, or stands in a ConfigMap.",
+    summary: "An admin kubeconfig is headed for the nodes, or is kept in a ConfigMap.",
     help: "Whoever reads a MachineConfig, a ConfigMap or the kubelet's kubeconfig Secret would own the cluster. \
         Users are identified by their certificate or token, never by the name of their entry. Use the `bootstrap` \
         function, and treat the credential as leaked.",

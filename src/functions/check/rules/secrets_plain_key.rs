@@ -7,7 +7,7 @@ static RULE: Rule = Rule {
     family: Family::Secrets,
     severity: Severity::Warning,
     summary: "A cluster's private signing key or aescbc key is in the manifests in plain form.",
-    help: "Base64 is no encryption. With the signing key, anyone can make a token for any of the cluster's Azure \
+    help: "Base64 is not encryption. With the signing key, anyone can make a token for any of the cluster's Azure \
         identities. With the aescbc key, anyone can read the Secrets in a backup of etcd. Encrypt the Secret with \
         SOPS or Sealed Secrets, or keep it outside Git. Git keeps its history, so rotate the key too. Ignore this \
         rule where `check` runs after the Secret is decrypted.",

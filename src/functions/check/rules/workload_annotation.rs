@@ -9,7 +9,7 @@ static RULE: Rule = Rule {
     id: "workload/annotation",
     family: Family::Workload,
     severity: Severity::Warning,
-    summary: "A key for the workload identity webhook is misspelt, stands where it is not read, or has a wrong value.",
+    summary: "A key for the workload identity webhook is misspelt, is set where it is not read, or has a wrong value.",
     help: "The webhook reads `client-id` and `tenant-id` from the ServiceAccount's annotations, `skip-containers` \
         and the proxy's settings from the pod's, and the token's lifetime from either. It passes over every other \
         key without a word. A value for which the pod is refused is an error.",
@@ -116,7 +116,8 @@ fn check_proxy(chain: &Chain<'_>, annotations: &Field<'_>, report: &mut Report) 
         report.add(switch.finding(&RULE, "the proxy is injected whatever the value", "remove the annotation"));
     }
     if port.known().is_some_and(|port| port.parse::<u16>().is_err()) {
-        let finding = port.finding(&RULE, "this is no port, so the pod is refused", "give a number, such as \"8000\"");
+        let finding =
+            port.finding(&RULE, "this is not a port, so the pod is refused", "give a number, such as \"8000\"");
         report.add(finding.with_severity(Severity::Error));
     }
 }

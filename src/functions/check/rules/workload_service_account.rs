@@ -10,7 +10,7 @@ static RULE: Rule = Rule {
     summary: "A pod that uses workload identity runs as a ServiceAccount that is not set up for it.",
     help: "The token is that of the pod's own ServiceAccount, which is `default` unless `serviceAccountName` says \
         otherwise, and the webhook takes the client ID from that account's annotation. An account that is not in \
-        the input is reported only if its name is nearly that of one which is, or it stands in another namespace.",
+        the input is reported only if its name is nearly that of one which is, or it is in another namespace.",
     example: Example::of(
         r#"
  apiVersion: v1

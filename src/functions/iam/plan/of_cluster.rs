@@ -139,7 +139,7 @@ impl<'i> Reader<'i, '_> {
     fn resource_id(&mut self, value: &Value<String>, text: &str) -> Option<ArmId> {
         let id = ArmId::parse(text).filter(|id| id.subscription().is_some() && id.to_string() == text);
         if id.is_none() {
-            let problem = format!("this gives `{text:.300}`, which is no resource ID");
+            let problem = format!("this gives `{text:.300}`, which is not a resource ID");
             self.report.add(value.location().finding(&INVALID_FIELD, problem, "correct it"));
         }
         id

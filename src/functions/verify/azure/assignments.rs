@@ -33,7 +33,11 @@ pub(super) fn check(comparison: &mut Comparison<'_, '_>, identity: &Identity, wa
         (Access::Lacking(useless), Some(listing)) => {
             let mut found: Vec<_> = useless.into_iter().take(MAX_SHOWN).map(described).collect();
             if let Some(left) = stale.or_else(|| orphaned_assignment(need, identity, inventory)) {
-                found.push(format!("{} for {}, which is no identity in the dumps", described(left), left.principal_id));
+                found.push(format!(
+                    "{} for {}, which is not an identity in the dumps",
+                    described(left),
+                    left.principal_id
+                ));
             }
             let found = if found.is_empty() { format!("none in {}", listing.file) } else { found.join("; ") };
             let problem = format!(

@@ -97,7 +97,7 @@ fn report_not_imported(comparison: &mut Comparison<'_, '_>, identity: &Identity)
             comparison.not_verified(Severity::Warning, problem, FILL_IN);
         }
         FieldState::Value => {
-            let found = "a value that is no GUID".into();
+            let found = "a value that is not a GUID".into();
             report_client_id(comparison, Cause::UnknownClient, identity, "is not a GUID", found, UNKNOWN_CLIENT);
         }
         FieldState::Missing => {
