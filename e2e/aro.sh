@@ -21,7 +21,7 @@ same "the API server holds what the JSON view says" "$(planned $example)" \
   "$(created aso <(kubectl get userassignedidentities,roleassignments --namespace aro --output json))"
 kubectl get hcpopenshiftclusters.v1api20260630preview.redhatopenshift.azure.com,userassignedidentities,roleassignments \
   --namespace aro --output yaml > "$SCRATCH/export.yaml"
-same "what it gives back is sound" "Checked 42 objects: no findings." "$(hcp-identity check "$SCRATCH/export.yaml" 2>&1)"
+same "what it gives back is sound" "Checked 42 objects: no findings. $NO_BASE" "$(hcp-identity check "$SCRATCH/export.yaml" 2>&1)"
 
 echo "-- CAPZ"
 mkdir "$SCRATCH/capz"

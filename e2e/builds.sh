@@ -50,9 +50,9 @@ URL=$url yq 'select(.kind == "ApplicationSet") | .spec.template.spec.sources = [
   releases/argocd.yaml > "$SCRATCH/remote.yaml"
 checked() { hcp-identity check "$@" "$SCRATCH/remote" "$SCRATCH/remote.yaml" | tail -n 1; }
 same "what is remote is reported" \
-  "Checked 1 object: 1 warning, 1 note. 1 environment was not built. 2 environments come from other repositories." "$(checked)"
+  "Checked 1 object: 1 warning, 1 note. 1 environment was not built. 2 environments come from other repositories. $NO_BASE" "$(checked)"
 same "and not fetched" 0 "$(grep -c GET "$SCRATCH/server.log")"
-same "but with --allow-remote" "Checked 4 objects, 3 environments: no findings." "$(HELM_CACHE_HOME=$SCRATCH/helm checked --allow-remote)"
+same "but with --allow-remote" "Checked 4 objects, 3 environments: no findings. $NO_BASE" "$(HELM_CACHE_HOME=$SCRATCH/helm checked --allow-remote)"
 
 mkdir "$SCRATCH/bin" && ln -s "$(command -v kubectl)" "$(command -v hcp-identity)" "$SCRATCH/bin"
 same "kubectl does for kustomize" "$(kustomize build apps/overlay | canonical)" \

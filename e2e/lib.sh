@@ -3,6 +3,9 @@
 set -euo pipefail
 shopt -s inherit_errexit
 
+# How the summary of `check` ends without a base revision.
+export NO_BASE="No change was checked: name a base revision with --previous-ref."
+
 fail() {
   echo "FAILED: $*" >&2
   exit 1

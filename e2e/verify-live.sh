@@ -78,7 +78,7 @@ id() { printf 'c11e0000-0000-4000-8000-%012d' "$1"; }
 install workload-kms
 grep -q 'service-account.pub' live/* || fail "the public key was not dumped"
 if grep -q 'service-account.key' live/*; then fail "the private key was dumped"; fi
-same "only its owner can read a dump" 600 "$(stat --format %a live/*)"
+same "only its owner can read a dump" 600 "$(stat --format %a live/* | sort -u)"
 
 guard_notes() {
   hcp-identity verify git --collect | bash -s live
