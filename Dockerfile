@@ -7,7 +7,7 @@ COPY Cargo.toml Cargo.lock ./
 COPY benches benches
 COPY src src
 COPY packaging packaging
-RUN packaging/build-static /out
+RUN packaging/build-static /out image
 
 FROM ${BUILDER} AS built
 
