@@ -90,8 +90,13 @@ spec:
 }
 
 fn retired_keys(count: usize, folder: &Path) -> Result<Job> {
-    write_file(folder.join("before/clusters.yaml"), clusters("workload-kms", count)?)?;
+    // The last step of a rotation: v2 writes, and the backup key v1 goes.
     let rotated = clusters("workload-kms", count)?.map(|text| text.replace("keyVersion: v1", "keyVersion: v2"));
+    let with_backup = clusters("workload-kms", count)?.enumerate().map(|(n, text)| {
+        let backup = format!("backupKey: {{keyVaultName: c{n:05}-etcd, keyName: etcd, keyVersion: v1}}");
+        text.replace("keyVersion: v1}", &format!("keyVersion: v2}}\n        {backup}"))
+    });
+    write_file(folder.join("before/clusters.yaml"), with_backup)?;
     let configs = (0..count).map(|n| {
         config_for(n, &format!("kms: {{retiredKeys: [{{keyVaultName: c{n:05}-etcd, keyName: etcd, keyVersion: v1}}]}}"))
     });

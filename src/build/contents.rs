@@ -99,7 +99,7 @@ impl RawEnvironment {
     fn leave_out_others(&mut self, plan: &Plan) {
         if !plan.others_objects.is_empty() {
             self.items
-                .retain(|item| !plan.others_objects.contains(&(item.key().kind.clone(), item.key().name.clone())));
+                .retain(|item| !plan.others_objects.contains(&(item.key().kind.to_string(), item.key().name.clone())));
         }
     }
 

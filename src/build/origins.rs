@@ -60,7 +60,7 @@ pub fn at_own_file(finding: Finding, plan: &Plan) -> Finding {
 }
 
 fn is_meant(role: &EnvironmentRole, key: &Key) -> bool {
-    matches!(role, EnvironmentRole::Object { kind, name } if key.kind == *kind && key.name == *name)
+    matches!(role, EnvironmentRole::Object { kind, name } if key.kind == kind.as_str() && key.name == *name)
 }
 
 impl Origins {
@@ -261,7 +261,7 @@ impl<'s> Search<'s> {
     /// The line of a template for this kind that has the field's keys, one after the other, or as many as it has.
     fn in_template(&self, key: &Key, steps: &[String]) -> Option<Place> {
         let is_kind =
-            |line: &str| line.trim().strip_prefix("kind:").is_some_and(|it| it.trim().trim_matches('"') == key.kind);
+            |line: &str| line.trim().strip_prefix("kind:").is_some_and(|it| it.trim().trim_matches('"') == &*key.kind);
         self.built.texts.iter().filter(|text| text.role == EnvironmentRole::Template).find_map(|text| {
             let lines: Vec<_> = text.source.text.lines().collect();
             let mut at = lines.iter().position(|line| is_kind(line))?;

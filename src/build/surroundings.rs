@@ -81,7 +81,7 @@ fn objects_outside(plan: &Plan, own_sources: &HashSet<*const Source>) -> HashSet
             .iter()
             .filter(|it| it.role == EnvironmentRole::Resource && own_sources.contains(&address(it)) == is_own);
         let items = texts.flat_map(|text| text.source.readable_items().0);
-        items.map(|item| (item.key().kind.clone(), item.key().name.clone())).collect()
+        items.map(|item| (item.key().kind.to_string(), item.key().name.clone())).collect()
     };
     &objects(false) - &objects(true)
 }

@@ -58,7 +58,8 @@ pub fn manifests(package: &Package<'_>, report: &mut Report) -> Vec<ItemId> {
     for id in package.ids().filter(is_applied) {
         let (item, key) = (package.item(id), package.item(id).key());
         let is_something_else = key.kind.is_empty() && item.header.api_version.is_empty();
-        let parts = [("apiVersion", &item.header.api_version), ("kind", &key.kind), ("metadata.name", &key.name)];
+        let parts =
+            [("apiVersion", item.header.api_version.as_str()), ("kind", &key.kind), ("metadata.name", &key.name)];
         if is_something_else && item.source.is_some_and(|source| source.walked) && key.name.is_empty() {
             let problem = "this is not a Kubernetes object, and is left out";
             let fix = "move it if it is not meant to be here";

@@ -131,7 +131,7 @@ impl Finding {
     pub fn to_result(&self, with_position: bool) -> serde_json::Value {
         let mut result = json!({"message": self.message(), "severity": self.severity});
         if let Some((key, api_version)) = &self.object {
-            result["resourceRef"] = json!({"apiVersion": api_version, "kind": key.kind, "name": key.name});
+            result["resourceRef"] = json!({"apiVersion": api_version, "kind": key.kind.as_str(), "name": key.name});
             if !key.namespace.is_empty() {
                 result["resourceRef"]["namespace"] = json!(key.namespace);
             }

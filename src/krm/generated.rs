@@ -88,7 +88,7 @@ impl Generated {
         metadata.push(("annotations".into(), Value::Mapping(annotations)));
         let head = [
             ("apiVersion", self.api_version.into()),
-            ("kind", Value::String(self.key.kind)),
+            ("kind", self.key.kind.as_str().into()),
             ("metadata", Value::Mapping(metadata)),
         ];
         Value::Mapping(head.into_iter().map(|(key, value)| (key.into(), value)).chain(self.content).collect())

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::host::{HostPath, PACKAGE_PATH, PATHS, SELECTION_IDS, is_host_annotation};
-use super::names;
 use super::ownership::{OWNERSHIP, RecordText};
+use super::{Interned, names};
 use crate::yaml::{Node, Type};
 
 /// The API group of the configs, and the prefix of the annotations.
@@ -54,8 +54,8 @@ fn group_of(api_version: &str) -> &str {
 /// An object's identity. What is absent is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
-    pub group: String,
-    pub kind: String,
+    pub group: Interned,
+    pub kind: Interned,
     pub namespace: String,
     pub name: String,
 }
@@ -97,12 +97,12 @@ impl fmt::Display for Key {
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub key: Key,
-    pub api_version: String,
-    pub labels: Box<[(Box<str>, Box<str>)]>,
+    pub api_version: Interned,
+    pub labels: Box<[(Interned, Interned)]>,
     pub local_config: bool,
     pub partial: bool,
     /// The namespaces and names that the object had before kustomize changed them, oldest first.
-    pub former: Vec<(String, String)>,
+    pub former: Box<[(String, String)]>,
     pub(super) path: Option<Box<HostPath>>,
     pub(super) index: Option<usize>,
     pub(super) ownership: Option<RecordText>,
@@ -117,10 +117,10 @@ impl Header {
     /// The top-level keys that [`Self::of`] reads.
     pub(super) const KEYS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
-    pub fn of(root: Node<'_>) -> Self {
-        let text = |parent: Option<Node<'_>>, key| {
+    pub fn of<'t>(root: Node<'t>) -> Self {
+        let text = |parent: Option<Node<'t>>, key| {
             let node = parent.and_then(|parent| parent.get(key)).filter(|node| node.kind() != Type::Null);
-            node.and_then(Node::text).unwrap_or_default().to_owned()
+            node.and_then(Node::text).unwrap_or_default()
         };
         let metadata = root.get("metadata");
         let pairs = |key| {
@@ -130,12 +130,12 @@ impl Header {
         let api_version = text(Some(root), "apiVersion");
         let mut header = Self {
             key: Key {
-                group: group_of(&api_version).into(),
-                kind: text(Some(root), "kind"),
-                namespace: text(metadata, "namespace"),
-                name: text(metadata, "name"),
+                group: group_of(api_version).into(),
+                kind: text(Some(root), "kind").into(),
+                namespace: text(metadata, "namespace").into(),
+                name: text(metadata, "name").into(),
             },
-            api_version,
+            api_version: api_version.into(),
             labels: pairs("labels").map(|(name, value)| (name.into(), value.into())).collect(),
             ..Self::default()
         };

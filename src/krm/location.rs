@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{FieldState, Finding, Item, Key, Rule};
+use super::{FieldState, Finding, Interned, Item, Key, Rule};
 use crate::yaml::{Excerpt, Position};
 
 /// The object that a place lies in. All its places share it.
 #[derive(Debug)]
 pub(super) struct Origin {
     key: Key,
-    api_version: String,
+    api_version: Interned,
     file: Option<String>,
     /// The document's place in `file`, where a host gives it.
     index: Option<usize>,
@@ -40,7 +40,7 @@ pub struct Location(Arc<Place>);
 pub(super) struct Place {
     pub origin: Arc<Origin>,
     /// `None` for the object as a whole.
-    pub field: Option<Box<str>>,
+    pub field: Option<Interned>,
     pub state: FieldState,
     pub position: Option<Position>,
     pub excerpt: Option<KeptExcerpt>,
@@ -49,13 +49,13 @@ pub(super) struct Place {
 /// An [`Excerpt`] in less memory, since each cluster has a hundred places.
 #[derive(Clone, Debug)]
 pub(super) struct KeptExcerpt {
-    line: Box<str>,
+    line: Interned,
     span: Range<u16>,
 }
 
 impl KeptExcerpt {
     pub fn of(Excerpt { line, span }: Excerpt) -> Option<Self> {
-        Some(Self { line: line.into(), span: span.start.try_into().ok()?..span.end.try_into().ok()? })
+        Some(Self { line: line.as_str().into(), span: span.start.try_into().ok()?..span.end.try_into().ok()? })
     }
 
     fn to_excerpt(&self) -> Excerpt {
@@ -85,7 +85,7 @@ impl Location {
             Some(parent) => format!("{parent}.{path}"),
             None => path.into(),
         };
-        Self::new(Place { field: Some(field.into()), state: FieldState::Missing, ..Place::clone(&self.0) })
+        Self::new(Place { field: Some(field.as_str().into()), state: FieldState::Missing, ..Place::clone(&self.0) })
     }
 
     pub fn object(&self) -> &Key {
@@ -113,7 +113,7 @@ impl Location {
     pub fn place(&self, finding: Finding) -> Finding {
         let origin = &self.0.origin;
         Finding {
-            object: Some((origin.key.clone(), origin.api_version.clone())),
+            object: Some((origin.key.clone(), origin.api_version.to_string())),
             field: self.0.field.as_deref().map(String::from),
             field_state: self.0.state,
             file: origin.file.clone(),

@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::ownership::Record;
 use super::{
-    Finding, Host, HostPath, Item, Key, Kind, Owner, Parsed, ReadError, Related, Report, Source, parallel, rules,
+    Finding, Host, HostPath, Interned, Item, Key, Kind, Owner, Parsed, ReadError, Related, Report, Source, parallel,
+    rules,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,7 +39,7 @@ pub struct Package<'a> {
     /// By the hash of the key, which spares a copy of every key.
     by_key: BTreeSet<(u64, ItemId)>,
     hasher: RandomState,
-    by_kind: HashMap<String, Vec<ItemId>>,
+    by_kind: HashMap<Interned, Vec<ItemId>>,
     by_owner: HashMap<Owner, Vec<ItemId>>,
     damaged_records: Vec<ItemId>,
 }

@@ -225,7 +225,7 @@ impl<'a> ResourceList<'a> {
         Ok(Self {
             package: hosted(items),
             config: config.filter(is_given),
-            api_version: if is_beta { header.api_version } else { "config.kubernetes.io/v1".into() },
+            api_version: if is_beta { header.api_version.to_string() } else { "config.kubernetes.io/v1".into() },
             newline: yaml::newline_of(text),
             entries,
         })

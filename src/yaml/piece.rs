@@ -26,7 +26,7 @@ pub struct Piece<'a> {
     /// Parses on its own, and ends in a line break unless it is JSON.
     pub(super) text: Cow<'a, str>,
     /// The text as written, where that has aliases to other pieces which `text` spells out.
-    pub(super) as_written: Option<Cow<'a, str>>,
+    pub(super) as_written: Option<Box<str>>,
     pub(super) form: Form,
     /// Where `text` starts in its file, if it has one.
     pub(super) line: Option<u32>,

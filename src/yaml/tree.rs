@@ -194,6 +194,7 @@ impl<'t> Node<'t> {
     }
 
     /// The spelling of any scalar, whatever its type.
+    #[inline]
     pub fn text(self) -> Option<&'t str> {
         let Kind::Scalar { from, to, decoded, .. } = self.resolved().raw().kind else { return None };
         let store: &str = if decoded { &self.tree.decoded } else { &self.tree.text };

@@ -97,9 +97,9 @@ fn check_environment(environment: &Environment<'_>, repository: &Repository<'_>,
     let checks: Vec<_> = checks().filter(|check| !may_be_base || matches!(check.run, Run::Updates(..))).collect();
     let mut report = Report::default();
     environment.package.report_repeated_output(&mut report);
-    for own in parallel::map(&checked_items(&index, &checks), 16, |&id| check_item(&index, &checks, id)) {
-        report.extend(own);
-    }
+    // Boxed, since a list would keep room for four findings in each of thousands of items.
+    let findings_of = |&id: &ItemId| check_item(&index, &checks, id).into_iter().collect::<Box<[_]>>();
+    report.extend(parallel::map(&checked_items(&index, &checks), 16, findings_of).into_iter().flatten());
     report.extend(aro::check_clusters(&index, &checks).into_iter().flatten());
     for check in checks {
         if let Run::Environment(run) = check.run {

@@ -136,7 +136,7 @@ impl Unfinished {
     /// Whether what is applied may have other values than this object shows.
     pub fn may_be_changed(&self, item: &Item<'_>) -> bool {
         let key = item.key();
-        self.patched_kinds.contains(&key.kind) || self.patches.contains_key(&kind_and_name(key))
+        self.patched_kinds.contains(key.kind.as_str()) || self.patches.contains_key(&kind_and_name(key))
     }
 
     /// Of the findings on `object`, those that no patch or replacement answers.
@@ -147,7 +147,7 @@ impl Unfinished {
         intent: Option<&Intent>,
         found: Report,
     ) -> Report {
-        let is_replaced = |path: &String| self.replaced.contains(&(object.key().kind.clone(), path.clone()));
+        let is_replaced = |path: &String| self.replaced.contains(&(object.key().kind.to_string(), path.clone()));
         let found = found.into_iter().filter(|finding| !finding.field.as_ref().is_some_and(is_replaced));
         let (lacking, others): (Vec<_>, Vec<_>) = found.partition(|it| it.field_state == FieldState::Missing);
         let mut report = Report::from_iter(others);
@@ -173,7 +173,7 @@ impl Unfinished {
         };
         let lacking: Vec<_> = lacking.into_iter().filter(|finding| !is_exempt(finding)).collect();
         if is_whole {
-            let may_be_patched = self.patched_kinds.contains(&key.kind);
+            let may_be_patched = self.patched_kinds.contains(key.kind.as_str());
             report.extend(lacking.into_iter().map(|it| if may_be_patched { unless_patched(it) } else { it }));
         } else if !self.may_be_patch(object) && !index.open_copies(key).any(|copy| self.is_whole(&copy)) {
             report.extend(partial_note(object, &lacking));
@@ -191,7 +191,7 @@ fn unless_patched(mut finding: Finding) -> Finding {
 }
 
 fn kind_and_name(key: &Key) -> (String, String) {
-    (key.kind.clone(), key.name.clone())
+    (key.kind.to_string(), key.name.clone())
 }
 
 /// Stands in for the findings on what a patch is `lacking`, where nothing shows the object that it patches.

@@ -124,7 +124,7 @@ fn readers(workloads: &Workloads<'_>, pods: &[&Item<'_>]) -> Readers {
 fn bare(key: &Key, account: &AccountName, sign_ins: Vec<Identified>) -> Workload {
     Workload {
         environment: String::new(),
-        kind: key.kind.clone(),
+        kind: key.kind.to_string(),
         namespace: key.namespace.clone(),
         name: key.name.clone(),
         service_account: account.name.clone(),

@@ -82,8 +82,7 @@ impl Imports {
     /// A patch for kustomize or Flux that does the same to `cluster`.
     pub fn to_document(&self, cluster: &Item<'_>) -> String {
         let key = cluster.key();
-        let mut head =
-            json!({"apiVersion": cluster.header.api_version, "kind": key.kind, "metadata": {"name": key.name}});
+        let mut head = json!({"apiVersion": cluster.header.api_version.as_str(), "kind": key.kind.as_str(), "metadata": {"name": key.name}});
         if !key.namespace.is_empty() {
             head["metadata"]["namespace"] = json!(key.namespace);
         }

@@ -86,8 +86,8 @@ fn fault(header: &Header, kinds: &[Kind]) -> Option<Fault> {
         fix: format!("did you mean `{meant}`?"),
     };
     let key = &header.key;
-    let Some(kind) = kinds.iter().copied().find(|kind| kind.name == key.kind) else {
-        let of_group = kinds.iter().copied().filter(|kind| kind.group() == key.group).map(|kind| kind.name);
+    let Some(kind) = kinds.iter().copied().find(|kind| key.kind == kind.name) else {
+        let of_group = kinds.iter().copied().filter(|kind| key.group == kind.group()).map(|kind| kind.name);
         return closest(&key.kind, of_group).map(|meant| misspelt("kind", meant));
     };
     if key.group != kind.group() {

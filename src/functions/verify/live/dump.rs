@@ -28,7 +28,7 @@ impl<'d> Dump<'d> {
             if item.key().is(QUERY) {
                 let key = |name: &str| Key {
                     namespace: namespace.clone(),
-                    kind: kind.clone(),
+                    kind: kind.as_str().into(),
                     name: name.into(),
                     ..Key::default()
                 };
@@ -57,7 +57,7 @@ impl<'d> Dump<'d> {
 
     /// Whether the API server was asked for the object, so that its absence means that it does not exist.
     pub fn was_queried(&self, key: &Key) -> bool {
-        self.queried.contains(&Key { group: String::new(), ..key.clone() })
+        self.queried.contains(&Key { group: "".into(), ..key.clone() })
     }
 }
 
