@@ -93,8 +93,12 @@ pub(super) enum RecordText {
 impl RecordText {
     /// `piece` is what this was read from, and may not be edited afterwards.
     pub fn point_into(&mut self, piece: &Piece<'_>) {
-        if let Self::Copied(text) = self
-            && let Some(start) = memchr::memmem::find(piece.text().as_bytes(), text.as_bytes())
+        let Self::Copied(text) = self else { return };
+        let whole = piece.text();
+        // A search for a short text is far quicker to set up.
+        let opening = &text.as_bytes()[..text.len().min(32)];
+        if let Some(start) = memchr::memmem::find(whole.as_bytes(), opening)
+            && whole.as_bytes()[start..].starts_with(text.as_bytes())
         {
             *self = Self::InPiece(start..start + text.len());
         }

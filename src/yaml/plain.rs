@@ -12,6 +12,17 @@ use super::tree::{Kind, Raw, Tree};
 const MAX_DEPTH: usize = 64;
 const MAX_KEY: usize = 256;
 
+/// By byte, whether a key may hold it. Every line asks, and a table is faster than the comparisons.
+const IS_IN_KEY: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'/' | b'_');
+        byte += 1;
+    }
+    table
+};
+
 pub(super) fn read<'a>(text: &'a str, extent: &Extent<'_>) -> Option<Tree<'a>> {
     let until = match *extent {
         Extent::Whole => None,
@@ -80,8 +91,7 @@ impl<'a> Reader<'a, '_> {
 
     fn key_length(&self) -> Option<usize> {
         let bytes = self.rest().as_bytes();
-        let length =
-            bytes.iter().position(|&byte| !(byte.is_ascii_alphanumeric() || matches!(byte, b'-'..=b'/' | b'_')))?;
+        let length = bytes.iter().position(|&byte| !IS_IN_KEY[usize::from(byte)])?;
         (bytes[0].is_ascii_alphanumeric() && length <= MAX_KEY && matches!(bytes[length..], [b':'] | [b':', b' ', ..]))
             .then_some(length)
     }

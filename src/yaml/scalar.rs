@@ -69,7 +69,9 @@ pub(super) fn is_safe_unquoted(text: &str) -> bool {
     let starts_safely =
         word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/') || is_guid_shaped(text) || is_quantity(text);
     starts_safely
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_./=:@+-".contains(&byte))
+        && text.bytes().all(|byte| {
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'/' | b'=' | b':' | b'@' | b'+' | b'-')
+        })
         && !text.ends_with(':')
         && !WORDS.iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
 }
