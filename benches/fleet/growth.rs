@@ -63,7 +63,11 @@ const AXES: &[Axis] = &[
         prepare: retired_keys,
     },
     Axis { name: "`check`, CAPZ namespaces that share one identity", small: 1000, prepare: shared_identity },
-    Axis { name: "`check`, workloads that each have a class and an identity", small: 200, prepare: workloads },
+    Axis {
+        name: "`check`, workloads that each have a SecretProviderClass and an identity",
+        small: 200,
+        prepare: workloads,
+    },
     Axis { name: "`render`, CAPZ tenants", small: 500, prepare: tenants },
     Axis { name: "`render`, a CAPZ config for each tenant", small: 500, prepare: tenant_configs },
     Axis { name: "`render`, a config for each cluster", small: 200, prepare: cluster_configs },

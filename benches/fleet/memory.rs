@@ -40,12 +40,9 @@ fn render(count: usize, folder: &Path) -> Result<()> {
     let template = part("workload-kms")?;
     let clusters = (0..count).map(|n| format!("---\n{}", cluster(&template, n)));
     let input = write_file(folder.join("input.yaml"), [iam::CONFIG.to_owned()].into_iter().chain(clusters))?;
-    let status =
-        Command::new(BINARY).arg("render").arg(&input).stdout(File::create(folder.join("output.yaml"))?).status()?;
-    ensure!(status.success(), "render ended with {status}");
-    let mut iam = Command::new(BINARY);
-    let status =
-        iam.args(["iam", "--format", "aso"]).arg(input).stdout(File::create(folder.join("objects.yaml"))?).status()?;
-    ensure!(status.success(), "iam ended with {status}");
+    for (arguments, name) in [(&["render"][..], "output.yaml"), (&["iam", "--format", "aso"], "objects.yaml")] {
+        let run = Command::new(BINARY).args(arguments).arg(&input).stdout(File::create(folder.join(name))?).output()?;
+        ensure!(run.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&run.stderr));
+    }
     Ok(())
 }
