@@ -59,13 +59,13 @@ same "kubectl does for kustomize" "$(kustomize build apps/overlay | canonical)" 
   "$(PATH=$SCRATCH/bin hcp-identity render apps/overlay 2>/dev/null | canonical)"
 same "no build wrote in the work tree" clean "$(git status --porcelain)clean"
 
-# swaps WHAT FILE: v1 becomes v2 there, which has to be refused at that line.
+# swaps WHAT FILE [OTHER_ERROR]: v1 becomes v2 there, which has to be refused at that line.
 swaps() {
   local line
   commit
   line=$(grep -n -m 1 '\bv1\b.*# key' "$2" | cut -d: -f1)
   sed -i '/# key/s/\bv1\b/v2/' "$2"
-  same "a key that $1 swaps" "kms/stranded-key $2:$line" "$(hcp-identity check --format json --previous-ref HEAD . |
+  same "a key that $1 swaps" "$(printf '%s\n' "${@:3}" "kms/stranded-key $2:$line")" "$(hcp-identity check --format json --previous-ref HEAD . |
     yq --input-format json --output-format yaml '.results[] | select(.severity == "error") | .tags.rule + " " + .file.path + ":" + .tags.line')"
   git checkout --quiet .
 }
@@ -98,7 +98,7 @@ patches:
 END
 swaps "an inline patch" prod/kustomization.yaml
 sed -i 's|\[../base\]|[../base, "https://git.invalid/crds"]|; s|{kind: HostedCluster}|{labelSelector: "!tier"}|' prod/kustomization.yaml
-swaps "a selector beside a remote base" prod/kustomization.yaml
+swaps "a selector beside a remote base" prod/kustomization.yaml "build/remote prod/kustomization.yaml:1"
 
 mkdir prod/plugins
 echo '{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: a}}' > prod/plugins/generator.yaml
