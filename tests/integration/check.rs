@@ -106,7 +106,7 @@ fn a_repository_with_overlays_patches_and_other_files_raises_no_error() {
 }
 
 #[test]
-fn a_dropped_key_is_judged_by_who_would_keep_it() {
+fn a_dropped_key_is_checked_by_who_would_keep_it() {
     let verdict = |release: &str, objects: Objects| {
         let old = objects.set(CLUSTER, "spec.release.image", &format!("example.com/release{release}"));
         after(&old, &old.clone().set(CLUSTER, "spec.secretEncryption.kms.azure.activeKey.keyVersion", "v2"))
@@ -243,7 +243,7 @@ fn a_base_revision_that_cannot_be_read_is_an_error() {
 }
 
 #[test]
-fn grants_are_judged_by_what_they_mean_in_azure() {
+fn assignments_are_checked_by_what_they_mean_in_azure() {
     let iam = "{apiVersion: hcp-identity.io/v1, kind: AzureIAMConfig, metadata: {name: azure},
         spec: {identityResourceGroup: identities, dnsZoneResourceGroup: dns, keyVaultResourceGroup: vaults}}";
     let input = cluster("workload-kms").with(iam);

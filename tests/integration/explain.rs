@@ -49,7 +49,7 @@ fn azure_side_of_iam(output: &Objects) -> BTreeSet<String> {
 }
 
 #[test]
-fn explain_and_iam_name_the_same_identities_and_grants() {
+fn explain_and_iam_name_the_same_identities_and_assignments() {
     let cluster = Objects::from_files(&["testdata/parts/workload-kms.yaml"]).with(IAM);
     let variants = [
         cluster.clone(),

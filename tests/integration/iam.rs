@@ -41,7 +41,7 @@ fn the_operator_has_an_identity_when_it_is_named_or_the_cluster_is_private() {
 }
 
 #[test]
-fn kms_gets_a_grant_on_its_vault_and_managed_hsm_a_command() {
+fn kms_gets_an_assignment_on_its_vault_and_managed_hsm_a_command() {
     input("workload-kms").refused("config/missing", "keyVaultResourceGroup");
     assert_eq!(
         scopes(&input("workload-kms").set(IAM, "spec.keyVaultResourceGroup", "vaults").output(), "kms"),
@@ -113,7 +113,7 @@ fn the_file_of_the_cli_fills_the_cluster_and_its_kms_identity() {
 }
 
 #[test]
-fn a_grant_that_azure_would_refuse_is_reported() {
+fn an_assignment_that_azure_would_refuse_is_reported() {
     let config = "{apiVersion: hcp-identity.io/v1, kind: AzureIAMConfig, metadata: {name: azure},
         spec: {identityResourceGroup: a, dnsZoneResourceGroup: b, keyVaultResourceGroup: c}}";
     let input = Objects::from_files(&["testdata/parts/workload-kms.yaml"]).with(config);

@@ -100,7 +100,7 @@ fn each_claim_of_a_credential_is_compared_exactly() {
 }
 
 #[test]
-fn no_cure_overwrites_the_credential_of_a_cluster_that_shares_the_identity() {
+fn no_fix_overwrites_the_credential_of_a_cluster_that_shares_the_identity() {
     let id = format!("{}/federatedIdentityCredentials/demo-ingress-fed-id", identity_id("ingress"));
     let azure = Azure::healthy().set(INGRESS_CREDENTIAL, "issuer", json!("https://other.example.com"));
     let azure = azure.set(INGRESS_CREDENTIAL, "id", json!(id));
@@ -173,7 +173,7 @@ fn an_identity_is_missing_or_in_another_tenant() {
 }
 
 #[test]
-fn a_grant_holds_at_its_scope_and_below() {
+fn an_assignment_holds_at_its_scope_and_below() {
     let vnet = group("demo-network/providers/Microsoft.Network/virtualNetworks/main");
     let instead = |role, scope: &str| verify(&Azure::healthy().revoke(5, "demo-network").grant(5, role, scope));
     for (role, scope) in [
@@ -196,7 +196,7 @@ fn a_grant_holds_at_its_scope_and_below() {
 }
 
 #[test]
-fn a_grant_on_the_vnet_does_not_cover_the_security_group_beside_it() {
+fn an_assignment_on_the_vnet_does_not_cover_the_security_group_beside_it() {
     let role = "a1f96423-95ce-4224-ab27-4e3dc72facd4";
     let resource = |path| group(&format!("demo-network/providers/Microsoft.Network/{path}"));
     let on_vnet = Azure::healthy().revoke(1, "demo-network").grant(1, role, &resource("virtualNetworks/main"));
@@ -241,7 +241,7 @@ fn a_custom_role_is_compared_with_the_built_in_one() {
 }
 
 #[test]
-fn a_grant_left_on_an_earlier_principal_is_deleted_first() {
+fn an_assignment_left_on_an_earlier_principal_is_deleted_first() {
     let lacking = Azure::healthy().revoke(7, "demo");
     let cure = only(&verify(&lacking), "error azure/missing-grant")["cure"].as_str().unwrap().to_owned();
     let guid = cure.split(' ').skip_while(|word| *word != "--name").nth(1).unwrap();

@@ -159,7 +159,7 @@ fn a_rotation_that_the_status_shows_is_no_drift() {
 }
 
 #[test]
-fn no_cure_drops_a_key_that_data_is_under() {
+fn no_fix_drops_a_key_that_data_is_under() {
     let (live, git) = (running(&cluster("workload-kms")), with_key(cluster("workload-kms"), "activeKey", "v2"));
     let swapped = only_fault(&verify(&git, &live), "error live/hosted-cluster");
     assert_contains(swapped["causes"].as_str().unwrap(), "the key demo-etcd/etcd/v1 is dropped");

@@ -170,7 +170,7 @@ fn the_files_name_tells_the_component() {
 }
 
 #[test]
-fn what_git_does_not_give_gets_no_cure() {
+fn what_git_does_not_give_gets_no_fix() {
     let unknown = client_id(77);
     for (line, expected) in [
         (subject_error("system:serviceaccount:shop:web"), "warning log/other-identity"),

@@ -1,4 +1,4 @@
-//! Has Linux enforce an [`Access`], with Landlock. An older kernel enforces the part that it knows.
+//! Has Linux enforce an `Access`, with Landlock. An older kernel enforces the part that it knows.
 
 #[cfg(target_os = "linux")]
 pub use linux::*;

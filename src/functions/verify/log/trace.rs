@@ -15,7 +15,7 @@ pub(super) struct Trace<'t> {
     pub client_id: Option<String>,
     /// Indexes into the fleet.
     pub members: Vec<usize>,
-    /// A value of the caller's that no member has, such as "the issuer https://example.com".
+    /// A value of the caller's that no member has, such as "the issuer `https://example.com"`.
     pub strange: Option<String>,
 }
 
