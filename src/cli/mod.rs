@@ -36,9 +36,9 @@ With no command, hcp-identity is a KRM function: it reads a ResourceList on
 standard input and writes one on standard output. The kind of the
 functionConfig (apiVersion: hcp-identity.io/v1) picks the function:
 
-  AzureIdentityConfig        wire: patch Deployments; generate SecretProviderClasses and Secrets
+  AzureIdentityConfig        wire: patch Deployments; generate what they mount
   AzureIdentityCheck         check: report what would be refused or would break
-  AzureIAMConfig             iam: generate identities, federated credentials and role assignments
+  AzureIAMConfig             iam: generate identities and their role assignments
   AzureClusterGuard          guard: have the API server refuse a lost key or cluster
   CAPZIdentityConfig         capz: give each tenant's CAPZ clusters an identity
   BootstrapKubeconfigConfig  bootstrap: put the kubelet's kubeconfig in a Secret
