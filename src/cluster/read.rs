@@ -30,7 +30,7 @@ pub(super) fn one_of(field: &Field<'_>, choices: &[&'static str]) -> Parsed<&'st
         return Ok(choice);
     }
     let text = string(field, &format!("one of `{}`", choices.join("`, `")))?;
-    field.fail(&INVALID_FIELD, format!("`{}` cannot be {text:.60?}", field.name()), suggest(text, choices))
+    field.fail(&INVALID_FIELD, field.describe_refusal(), suggest(text, choices))
 }
 
 /// The choice, or `None` for a field that is absent or empty.

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::config::guard::{BINDING, POLICY, SELECTOR_ANNOTATION, Spec};
 use crate::config::{ClusterSelector, Config, rules};
-use crate::intent::release::Release;
+use crate::intent::release::{Feature, Release};
 use crate::krm::format::{Format, Name};
 use crate::krm::{Generated, NEVER_PRUNE, OnConflict, Owner, Package, Parsed, Reconciler, Report};
 use crate::yaml;
@@ -52,7 +52,7 @@ fn objects(config: &Config<Spec>) -> Parsed<Vec<Generated>> {
 }
 
 fn keys_policy() -> Json {
-    let first = |name: &str, has: fn(&Release) -> bool| json!({"name": name, "expression": Release::first_with(has).version().as_number().to_string()});
+    let first = |name: &str, has: Feature| json!({"name": name, "expression": Release::first_with(has).version().as_number().to_string()});
     let releases = [
         first("firstWithBackupKey", |it| it.backup_kms_key),
         first("firstThatMayTrack", |it| it.may_track_keys),

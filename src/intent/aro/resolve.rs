@@ -52,8 +52,8 @@ fn derive(
     intent.account.resource_group = resource_group.id.and_then(|id| {
         let group = id.group().and_then(ResourceGroup::parse);
         let fix = format!("it must be {}", ResourceGroup::EXPECTED);
-        let problem = format!("the resource group's name cannot be {:?}", id.group().unwrap_or_default());
-        group.ok_or_else(|| owner.finding(&INVALID_FIELD, problem, fix).into())
+        let problem = || format!("the resource group's name cannot be {:?}", id.group().unwrap_or_default());
+        group.ok_or_else(|| owner.finding(&INVALID_FIELD, problem(), fix).into())
     });
     let reader = Reader { surroundings, references, cluster, intent: &intent, resource_group };
     intent.aro = Some(reader.aro(position, names_identities).into());

@@ -1,6 +1,6 @@
 //! What two revisions show of the control-plane operator's release.
 
-use super::{ClusterRelease, Release, VersionSource};
+use super::{ClusterRelease, Feature, Release, VersionSource};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ReleaseChange {
@@ -51,7 +51,7 @@ impl ReleaseChange {
     }
 
     /// Whether the new release lacks something that the old one has, or may have had.
-    pub fn loses(&self, has: fn(&Release) -> bool) -> bool {
+    pub fn loses(&self, has: Feature) -> bool {
         self.changes_operator && self.before.is_none_or(has) && self.after.into_iter().flatten().any(|it| !has(it))
     }
 

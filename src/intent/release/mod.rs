@@ -175,7 +175,7 @@ impl Intent {
 }
 
 /// Whether a release has something.
-type Feature = fn(&Release) -> bool;
+pub type Feature = fn(&Release) -> bool;
 
 /// A way to sign in that a cluster uses, and that its release does not have.
 pub struct LackingMode {
